@@ -1,0 +1,1 @@
+"""Checks of De, Long and Servedio, Density estimation for shift-invariant multidimensional distributions."""

@@ -1,0 +1,1 @@
+"""Statements that go beyond what the papers print."""

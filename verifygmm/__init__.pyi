@@ -1,0 +1,13 @@
+from .distributions import GaussianMixture as GaussianMixture
+from .distributions import PolynomialGaussianMixture as PolynomialGaussianMixture
+from .distributions import total_variation as total_variation
+from .files import load as load
+from .files import save as save
+from .fourier import FourierDensity as FourierDensity
+from .hermite import hermite_features as hermite_features
+from .hermite import hermite_moments as hermite_moments
+from .mixtures import RobustGaussianMixture as RobustGaussianMixture
+from .moment_learner import HermiteMixtureDensity as HermiteMixtureDensity
+from .moment_learner import robust_hermite_moments as robust_hermite_moments
+from .robust import robust_covariance as robust_covariance
+from .robust import robust_mean as robust_mean
