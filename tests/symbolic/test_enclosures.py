@@ -1,0 +1,117 @@
+import math
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+import sympy
+from flint import arb, ctx, fmpq
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import linalg, stats
+
+from symbolic import enclosures
+
+quick = settings(max_examples=25, deadline=None, derandomize=True)
+means = st.fractions(-3, 3, max_denominator=8)
+variances = st.fractions(Fraction(1, 4), 4, max_denominator=8)
+gaussians = st.tuples(means, variances)
+terms = st.lists(
+    st.tuples(st.lists(st.integers(-3, 3), min_size=1, max_size=4), means, variances), max_size=3
+)
+matrices = st.lists(st.lists(st.integers(-5, 5), min_size=3, max_size=3), min_size=3, max_size=5)
+GRID = np.linspace(-25, 25, 200_001)
+
+
+def values_on_grid(terms):
+    total = np.zeros_like(GRID)
+    for coefficients, mean, variance in terms:
+        total += np.polyval(coefficients[::-1], GRID) * stats.norm.pdf(GRID, float(mean), math.sqrt(variance))
+    return total
+
+
+@quick
+@given(terms)
+def test_integrals_match_quadrature(terms):
+    values = values_on_grid(terms)
+    assert float(enclosures.l1_norm(terms)) == pytest.approx(np.trapezoid(abs(values), GRID), rel=1e-5)
+    right_half = np.trapezoid(values[100_000:], GRID[100_000:])
+    assert float(enclosures.integral(terms, lower=0)) == pytest.approx(right_half, abs=1e-5)
+
+
+@quick
+@given(gaussians, gaussians)
+def test_even_a_coarse_l1_ball_holds_the_closed_form(first, second):
+    distance = enclosures.l1_norm([(1, *first), (-1, *second)], digits=1)
+    assert distance.overlaps(2 - 2 * enclosures.gaussian_overlap(first, second))
+
+
+def test_l1_norm_keeps_its_digits_under_cancellation():
+    step = fmpq(1, 10**15)
+    difference = [((-1) ** j * math.comb(3, j) / step**3, j * step, 1) for j in range(4)]
+    assert enclosures.l1_norm(difference).overlaps(enclosures.l1_norm([([0, -3, 0, 1], 0, 1)]))
+    assert enclosures.l1_norm(difference).rel_accuracy_bits() > 30
+
+
+def test_l1_norm_of_far_apart_scales_and_of_zero():
+    assert 2 in enclosures.l1_norm([(1, 0, fmpq(1, 10**12)), (-1, 10**6, 100)])
+    assert enclosures.l1_norm([(1, 0, 1), (-1, 0, 1)]) == 0
+
+
+@quick
+@given(matrices)
+def test_spectra_match_lapack(rows):
+    matrix = np.array(rows)
+    singular = [float(value) for value in enclosures.singular_values(rows)]
+    assert singular == pytest.approx(linalg.svdvals(matrix)[::-1], abs=1e-9)
+    symmetric, metric = matrix[:3] + matrix[:3].T, matrix.T @ matrix + np.eye(3, dtype=int)
+    generalised = [float(value) for value in enclosures.eigenvalues(symmetric.tolist(), metric.tolist())]
+    assert generalised == pytest.approx(linalg.eigvalsh(symmetric, metric), abs=1e-9)
+
+
+def test_tiny_and_repeated_eigenvalues():
+    hilbert = sympy.Matrix(20, 20, lambda i, j: sympy.Rational(1, i + j + 1))
+    smallest, twin, *_ = enclosures.eigenvalues(sympy.diag(hilbert, hilbert))
+    assert smallest.overlaps(twin)
+    assert 0 < smallest < 1e-28
+    assert smallest.rel_accuracy_bits() > 100
+
+
+@quick
+@given(st.lists(st.integers(-3, 3), min_size=1, max_size=5), st.integers(0, 6), gaussians)
+def test_polynomial_tail_matches_quadrature(coefficients, threshold, gaussian):
+    outside = abs(np.polyval(coefficients[::-1], GRID)) >= threshold
+    expected = np.trapezoid(outside * values_on_grid([([1], *gaussian)]), GRID)
+    assert float(enclosures.polynomial_tail(coefficients, threshold, gaussian)) == pytest.approx(
+        expected, abs=1e-3
+    )
+
+
+def test_tails_keep_relative_accuracy():
+    tail = enclosures.polynomial_tail([0, 1], 100)
+    assert float(tail.log()) == pytest.approx(float(mpmath.log(mpmath.erfc(100 / mpmath.sqrt(2)))))
+    assert enclosures.gaussian_overlap((0, 1), (500, 3)).rel_accuracy_bits() > 100
+
+
+def test_results_ignore_and_keep_the_global_precision():
+    with ctx.workprec(8):
+        root = enclosures.norm([1, 1])
+        assert ctx.prec == 8
+    assert root.rel_accuracy_bits() > 100
+    assert arb(2).sqrt().overlaps(root)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: enclosures.norm([0.1]), "exact fraction"),
+        (lambda: enclosures.eigenvalues([[0, 1], [0, 0]]), "not symmetric"),
+        (lambda: enclosures.eigenvalues([[1, 0], [0, 1]], [[1, 2], [2, 1]]), "positive definite"),
+        (lambda: enclosures.singular_values([[1]], row_weights=[0]), "positive weights"),
+        (lambda: enclosures.l1_norm([(1, 0, 0)]), "variance must be positive"),
+        (lambda: enclosures.integral([(sympy.exp(sympy.Symbol("t")), 0, 1)]), "polynomial in one symbol"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
