@@ -1,0 +1,158 @@
+"""The bridge between the SymPy expressions that users see and the FLINT polynomials that do the work."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from numbers import Integral
+from typing import Any
+
+import sympy
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
+from sympy import Add, Expr, Mul, Rational, Symbol
+
+
+def exact(value: Any) -> Expr:
+    """Read a number or an expression exactly. A float means its shortest decimal; text is refused.
+
+    >>> exact(0.1), exact(fmpq(2, 6))
+    (1/10, 1/3)
+    """
+    if isinstance(value, fmpq | fmpz):
+        return Rational(int(value.numerator), int(value.denominator))
+    try:
+        expression = sympy.sympify(value, strict=True)  # strict: converts numbers, never parses text
+    except sympy.SympifyError:
+        expression = None
+    if not isinstance(expression, Expr) or expression.is_Matrix:
+        raise ValueError(f"expected a number or a SymPy expression, got {value!r}")
+    if expression.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo):
+        raise ValueError(f"expected a finite value, got {value!r}")
+    return expression.xreplace({number: _decimal(number) for number in expression.atoms(sympy.Float)})
+
+
+def _decimal(number: sympy.Float) -> Rational:
+    return Rational(repr(float(number)) if number == sympy.Float(float(number)) else str(number))
+
+
+def natural(value: Any, name: str, least: int = 0) -> int:
+    """Return ``value`` as an int, or refuse it by name unless it is an integer of at least ``least``."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be an integer of at least {least}, got {value!r}")
+    return int(value)
+
+
+def _as_power(expression: Expr) -> tuple[Expr, int] | None:
+    """Split off an integer exponent above one, so that 1/s and 1/s**2 share the generator 1/s."""
+    if expression.is_Pow and expression.exp.is_Integer and expression.exp != -1:
+        base, exponent = expression.base, int(expression.exp)
+        return (base, exponent) if exponent >= 0 else (1 / base, -exponent)
+    return None
+
+
+def generators_of(expression: Expr) -> Iterator[Expr]:
+    """Yield the parts from which sums, products and powers build ``expression`` over the rationals."""
+    if expression.is_Add or expression.is_Mul:
+        for argument in expression.args:
+            yield from generators_of(argument)
+    elif power := _as_power(expression):
+        yield from generators_of(power[0])
+    elif not expression.is_Rational:
+        yield expression
+
+
+class Ring:
+    """Polynomials over the rationals in whatever some SymPy expressions are made of.
+
+    Parts such as ``sqrt(2)``, ``1/s`` or ``exp(t)`` become generators of their own, so zero in the ring
+    is zero as an expression, and the converse holds when every generator is a symbol.
+
+    Parameters
+    ----------
+    variables : sequence of Symbol
+        The first generators, in order. No other generator may depend on them.
+    expressions : iterable of Expr
+        They supply the remaining generators.
+
+    Examples
+    --------
+    >>> x, a = sympy.symbols("x a")
+    >>> ring = Ring([x], [a])
+    >>> ring.to_sympy((ring(x + a) ** 2).derivative(0))
+    2*a + 2*x
+    """
+
+    def __init__(self, variables: Sequence[Symbol], expressions: Iterable[Expr] = ()) -> None:
+        if len(set(variables)) < len(variables) or not all(isinstance(v, Symbol) for v in variables):
+            raise ValueError(f"the variables must be distinct symbols, got {list(variables)}")
+        others = {part for expression in expressions for part in generators_of(expression)} - {*variables}
+        for part in others:
+            if not part.is_Symbol and part.free_symbols & {*variables}:
+                raise ValueError(f"expected a polynomial in {', '.join(map(str, variables))}, found {part}")
+        self.generators: tuple[Expr, ...] = (*variables, *sorted(others, key=sympy.default_sort_key))
+        self.context = fmpq_mpoly_ctx.get(("g", len(self.generators)))
+        self._elements = dict(zip(self.generators, self.context.gens(), strict=True))
+
+    def __call__(self, expression: Expr | int) -> fmpq_mpoly:
+        """Convert an expression in this ring's generators."""
+        if isinstance(expression, int):
+            return self.context.constant(expression)
+        if expression.is_Rational:
+            return self.context.constant(fmpq(expression.p, expression.q))
+        if expression.is_Add:
+            return self.sum(map(self, expression.args))
+        if expression.is_Mul:
+            product = self(1)
+            for argument in expression.args:
+                product *= self(argument)
+            return product
+        if power := _as_power(expression):
+            return self(power[0]) ** power[1]
+        return self._elements[expression]
+
+    def sum(self, polynomials: Iterable[fmpq_mpoly]) -> fmpq_mpoly:
+        """Add in pairs, which keeps a sum of many single terms from costing quadratic time."""
+        parts = list(polynomials) or [self(0)]
+        while len(parts) > 1:
+            parts = [sum(parts[i + 1 : i + 2], parts[i]) for i in range(0, len(parts), 2)]
+        return parts[0]
+
+    def to_sympy(self, polynomial: fmpq_mpoly) -> Expr:
+        """Convert a polynomial of this ring to an expanded expression."""
+        powers = [
+            [generator**exponent for exponent in range(degree + 1)]
+            for generator, degree in zip(self.generators, polynomial.degrees(), strict=True)
+        ]
+        return Add(
+            *(
+                Mul(Rational(int(c.p), int(c.q)), *(powers[i][e] for i, e in enumerate(exponents) if e))
+                for exponents, c in polynomial.terms()
+            )
+        )
+
+    def embed(self, polynomial: fmpq_mpoly, source: "Ring") -> fmpq_mpoly:
+        """Carry over a polynomial from a ring whose generators are among this one's."""
+        return polynomial.compose(*(self._elements[g] for g in source.generators), ctx=self.context)
+
+
+def by_powers(polynomial: fmpq_mpoly, index: int = 0) -> list[fmpq_mpoly]:
+    """List the coefficients of the powers 0, 1, ... of one generator; zero gives an empty list.
+
+    >>> x, a = fmpq_mpoly_ctx.get(("x", "a")).gens()
+    >>> by_powers((x + a) ** 2)
+    [a^2, 2*a, 1]
+    """
+    generator, coefficients = polynomial.context().gen(index), []
+    while not polynomial.is_zero():
+        polynomial, remainder = divmod(polynomial, generator)
+        coefficients.append(remainder)
+    return coefficients
+
+
+def expand(expression: Any) -> Expr:
+    """Multiply out sums, products and powers in FLINT, leaving the arguments of functions alone.
+
+    >>> x = Symbol("x")
+    >>> expand((x + 1) ** 2 - x * (x + 2))
+    1
+    """
+    expression = exact(expression)
+    ring = Ring([], [expression])
+    return ring.to_sympy(ring(expression))
