@@ -1,0 +1,9 @@
+from . import definitions as definitions
+from . import strategies as strategies
+from .harness.catalogue import get_claim as get_claim
+from .harness.catalogue import select_claims as select_claims
+from .harness.claims import Claim as Claim
+from .harness.claims import Erratum as Erratum
+from .harness.claims import claim as claim
+from .harness.evidence import Evidence as Evidence
+from .harness.results import Result as Result

@@ -1,0 +1,85 @@
+"""One run of one check: as printed, as corrected or as a false variant."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import flint
+
+from .claims import Check, Settings
+from .evidence import Evidence, Refuted
+from .results import Counterexample
+from .values import Overlap, Unsettled
+
+PRECISIONS = (128, 512, 2048)  # bits; raised while balls overlap
+EXAMPLES, THOROUGH_EXAMPLES = 100, 1000
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """It held, met a `counterexample`, or ran into `trouble` and settled nothing."""
+
+    evidence: Evidence
+    counterexample: Counterexample | None = None
+    trouble: str = ""
+
+    @property
+    def held(self) -> bool:
+        return self.counterexample is None and not self.trouble
+
+
+def attempt(check: Check, settings: Settings, given: Mapping[str, Any], seed: int, thorough: bool) -> Attempt:
+    """Run a check, raising the working precision until its balls are narrow enough."""
+    for bits in PRECISIONS:
+        evidence = Evidence(seed, thorough)
+        try:
+            with flint.ctx.workprec(bits):
+                _search(check, settings, given, evidence) if given else check(evidence, **settings)
+        except Refuted as refuted:
+            return Attempt(evidence, refuted.counterexample)
+        except Overlap as overlap:
+            trouble = str(overlap)
+            continue
+        except Unsettled as unsettled:
+            return Attempt(evidence, trouble=str(unsettled))
+        except Exception as error:
+            return Attempt(evidence, trouble=_describe_crash(error))
+        found = evidence.instances or evidence.argument
+        return Attempt(evidence, trouble="" if found else "no instance met the hypotheses")
+    return Attempt(evidence, trouble=trouble)
+
+
+def _search(check: Check, settings: Settings, given: Mapping[str, Any], evidence: Evidence) -> None:
+    """Run a check on drawn arguments; Hypothesis shrinks a counterexample and raises it last."""
+    import hypothesis
+
+    @hypothesis.seed(evidence.seed)
+    @hypothesis.settings(
+        max_examples=evidence.depth(EXAMPLES, THOROUGH_EXAMPLES),
+        database=None,
+        deadline=None,
+        report_multiple_bugs=False,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(**given)
+    def example(**drawn: Any) -> None:
+        evidence.drawn = drawn
+        check(evidence, **drawn, **settings)
+
+    try:
+        example()
+    except hypothesis.errors.Unsatisfiable:
+        raise Unsettled("no instance met the hypotheses") from None
+
+
+def _describe_crash(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    harness = Path(__file__).parent
+    outside = [f for f in frames if Path(f.filename).parent != harness] or frames
+    places = dict.fromkeys(f"{Path(f.filename).name}:{f.lineno}" for f in (outside[0], outside[-1]))
+    return f"the check crashed at {', '.join(places)}: {type(error).__name__}: {error}"

@@ -1,0 +1,147 @@
+"""What a check found, as plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Verdict = Literal["proved", "certified", "tested", "refuted", "undecided"]
+
+
+def _instance(where: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = {brief(value)}" for name, value in where.items())
+
+
+def brief(value: Any, length: int = 120) -> str:
+    """A value on one short line."""
+    if isinstance(value, list):
+        text = f"[{', '.join(map(brief, value))}]"
+    else:
+        text = f"{value:.6g}" if isinstance(value, float) else " ".join(str(value).split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """An instance, `where`, at which `left relation right` was claimed and fails."""
+
+    what: str
+    left: Any
+    relation: str
+    right: Any
+    where: dict[str, Any]
+    rigorous: bool
+    in_argument: bool = False
+
+    def __str__(self) -> str:
+        place = f"at {_instance(self.where)}: " if self.where else ""
+        subject = f" ({self.what})" if self.what else ""
+        return f"{place}{brief(self.left)} {self.relation} {brief(self.right)} fails{subject}"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a general argument; `formula` is LaTeX."""
+
+    why: str
+    formula: str
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """The worst value seen of a hidden constant or of a bound's ratio, or a fitted exponent."""
+
+    name: str
+    kind: Literal["constant", "ratio", "exponent"]
+    value: float
+    where: dict[str, Any]
+
+    @property
+    def instance(self) -> str:
+        return _instance(self.where)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.value:.3g}" + (" of the bound" if self.kind == "ratio" else "")
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A quantity against a parameter, with the least-squares line through their logarithms."""
+
+    name: str
+    parameter: str
+    xs: list[float]
+    ys: list[float]
+    exponent: float
+    factor: float
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A false variant, with the counterexample that rejected it or None if it survived."""
+
+    name: str
+    counterexample: Counterexample | None
+
+
+@dataclass(frozen=True)
+class ReplayedErratum:
+    kind: str
+    printed: str
+    correction: str
+    note: str
+    counterexample: Counterexample | None
+
+
+@dataclass
+class Result:
+    """A claim's verdict and the evidence for it. In a notebook it displays itself."""
+
+    id: str
+    title: str
+    statement: str
+    hypotheses: list[str]
+    uses: list[str]
+    restates: str
+    stand_in: str
+    restored: bool
+    changes: dict[str, Any]
+    verdict: Verdict = "undecided"
+    reason: str = ""
+    as_printed: Literal["holds", "false", "unknown"] = "unknown"
+    scope: str = ""
+    instances: int = 0
+    comparisons: int = 0
+    counterexample: Counterexample | None = None
+    argument: list[Step] = field(default_factory=list)
+    measurements: list[Measurement] = field(default_factory=list)
+    sweeps: list[Sweep] = field(default_factory=list)
+    variants: list[Variant] = field(default_factory=list)
+    errata: list[ReplayedErratum] = field(default_factory=list)
+    seconds: float = 0.0
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict not in ("refuted", "undecided")
+
+    @property
+    def headline(self) -> Measurement | None:
+        """The measurement that says most: a hidden constant, else an exponent, else a bound's slack."""
+        rank = ["constant", "exponent", "ratio"]
+        return min(self.measurements, key=lambda m: rank.index(m.kind), default=None)
+
+    def to_latex(self) -> str:
+        """The statement, its verdict and its errata, for a paper that loads amsmath and amssymb."""
+        from ..reports.latex import latex_summary
+
+        return latex_summary(self)
+
+    def _repr_html_(self) -> str:
+        from ..reports.page import statement_card
+
+        return statement_card(self)
+
+    def __repr__(self) -> str:
+        detail = self.reason or self.counterexample or self.scope
+        printed = " once corrected" if self.passed and self.as_printed == "false" else ""
+        return f"{self.id}: {self.verdict}{printed}; {detail}"

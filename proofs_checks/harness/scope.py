@@ -1,0 +1,64 @@
+"""What a verdict covers, in words, from the instances that the check went through."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from fractions import Fraction
+from typing import Any
+
+from .claims import Claim
+from .evidence import FALSE_ALARM, Evidence
+from .results import Verdict, brief
+from .values import plain
+
+MOST_NAMED = 6
+
+
+def describe_scope(claim: Claim, evidence: Evidence, verdict: Verdict) -> str:
+    sentences = []
+    if verdict == "proved":
+        sentences.append(f"Every value of {', '.join(claim.for_all)}")
+    elif evidence.argument and evidence.free:
+        sentences.append(f"Identities that are free in {', '.join(sorted(evidence.free))}")
+    if count := len(evidence.instances):
+        lead = "Confirmed on" if verdict == "proved" else "Exact or ball arithmetic on"
+        ranges = "; ".join(_ranges(evidence.instances))
+        sentences.append(
+            f"{lead if evidence.rigorous else 'Floating point on'} {count} instance{'s' * (count > 1)}"
+            + (f" ({ranges})" if ranges else "")
+        )
+    if evidence.binomial_tests:
+        sentences.append(
+            f"Its binomial tests raise a false alarm at a rate below {evidence.binomial_tests * FALSE_ALARM:.0e}"
+        )
+    if claim.scope:
+        sentences.append(claim.scope)
+    if claim.stand_in:
+        sentences.append(f"Stand-in: {claim.stand_in}")
+    if claim.restored:
+        sentences.append("Rests on a restored formula")
+    return " ".join(sentence.removesuffix(".") + "." for sentence in sentences)
+
+
+def _ranges(instances: list[dict[str, Any]]) -> list[str]:
+    seen = defaultdict(list)
+    for instance in instances:
+        for name, value in instance.items():
+            seen[name].append(value)
+    return [f"{name} {text}" for name, values in seen.items() if (text := _range(values))]
+
+
+def _range(values: list[Any]) -> str:
+    """Numbers by their ends, and labels by name; anything else is too long to list."""
+    if all(isinstance(value, str) for value in values):
+        labels = list(dict.fromkeys(values))
+        return f"of {len(labels)} kinds" if len(labels) > MOST_NAMED else "= " + ", ".join(labels)
+    numbers = []
+    for value in values:
+        if not isinstance(number := plain(value), int | float | Fraction):
+            return ""
+        numbers.append(number)
+    low, high = (
+        brief(v if len(str(v)) <= 6 else float(f"{float(v):.3g}")) for v in (min(numbers), max(numbers))
+    )
+    return f"= {low}" if low == high else f"from {low} to {high}"

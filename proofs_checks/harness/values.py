@@ -1,0 +1,80 @@
+"""The numbers that checks hand in: whether each is rigorous, and its plain form for a report."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from fractions import Fraction
+from typing import Any
+
+import flint
+import mpmath
+import numpy as np
+import sympy
+
+RATIONALS = (int, np.integer, Fraction, flint.fmpz, flint.fmpq, sympy.Rational)
+FLOATS = (float, np.floating, mpmath.mpf, sympy.Float)
+MATRICES = (np.ndarray, sympy.MatrixBase, sympy.NDimArray, flint.fmpz_mat, flint.fmpq_mat, flint.arb_mat)
+
+
+class Unsettled(Exception):
+    """The check can say neither yes nor no."""
+
+
+class Overlap(Unsettled):
+    """Two balls overlap, so a higher precision may tell them apart."""
+
+
+def is_rigorous(*values: Any) -> bool:
+    """Whether every value is exact or a ball, and so free of unknown rounding."""
+    return not any(isinstance(value, FLOATS) for value in values)
+
+
+def real(value: Any) -> flint.fmpq | flint.arb:
+    """A real number as a rational if it is one, and otherwise as a ball."""
+    if isinstance(value, RATIONALS):
+        return flint.fmpq(int(value.numerator), int(value.denominator))
+    if isinstance(value, FLOATS):
+        if math.isnan(value):
+            raise Unsettled("a computed value is NaN")
+        return flint.arb(mpmath.mpf(value) if isinstance(value, mpmath.mpf) else float(value))
+    if isinstance(value, flint.arb):
+        return value
+    raise TypeError(f"expected a rational, a ball or a float, not the {type(value).__name__} {value}")
+
+
+def is_at_most(left: Any, right: Any) -> bool:
+    """Decide left <= right, or raise `Overlap`."""
+    a, b = real(left), real(right)
+    if isinstance(a, flint.arb) or isinstance(b, flint.arb):
+        a, b = flint.arb(a), flint.arb(b)
+    if a <= b or a > b:
+        return bool(a <= b)
+    raise Overlap(f"precision ran out: {a.str(8)} and {b.str(8)} overlap")
+
+
+def approximate(value: Any) -> np.ndarray:
+    """Any number, or nested collection of numbers, as a complex array."""
+    if isinstance(value, MATRICES):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return np.array([approximate(entry) for entry in value])
+    return np.array(float(real(value)) if isinstance(value, RATIONALS) else complex(value), dtype=complex)
+
+
+def plain(value: Any) -> Any:
+    """A value in a form that can leave the process and still be computed with."""
+    if isinstance(value, (*MATRICES, np.generic)):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [plain(entry) for entry in value]
+    if isinstance(value, dict):
+        return {str(key): plain(entry) for key, entry in value.items()}
+    if isinstance(value, RATIONALS) and not isinstance(value, bool):
+        fraction = Fraction(int(value.numerator), int(value.denominator))
+        return int(fraction) if fraction.denominator == 1 else fraction
+    if isinstance(value, (*FLOATS, flint.arb)):
+        return float(value)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    return value if isinstance(value, bool | complex | str | None) else str(value)

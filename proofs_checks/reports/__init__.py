@@ -1,0 +1,1 @@
+"""Results in each form that people read: terminal, JSON, web page, LaTeX and Markdown."""

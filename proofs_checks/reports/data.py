@@ -1,0 +1,42 @@
+"""Results as JSON, for scripts."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ..harness.results import Result
+
+FORMAT = 1
+
+
+def json_report(results: Sequence[Result], seed: int, thorough: bool) -> str:
+    report = {"format": FORMAT, "seed": seed, "thorough": thorough, "statements": list(map(_entry, results))}
+    return json.dumps(_portable(report), indent=1, ensure_ascii=False) + "\n"
+
+
+def _entry(result: Result) -> dict[str, Any]:
+    entry = dataclasses.asdict(result)
+    del entry["changes"]
+    entry["false_variants"] = {
+        "planted": len(result.variants),
+        "rejected": sum(v.counterexample is not None for v in result.variants),
+        "each": entry.pop("variants"),
+    }
+    for fields, erratum in zip(entry["errata"], result.errata, strict=True):
+        fields["replay"] = fields["counterexample"]
+        fields["counterexample"] = erratum.counterexample and str(erratum.counterexample)
+    return entry
+
+
+def _portable(value: Any) -> Any:
+    """JSON has no fractions, complex numbers or infinities, so those become text."""
+    if isinstance(value, dict):
+        return {key: _portable(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return list(map(_portable, value))
+    finite = isinstance(value, float) and math.isfinite(value)
+    return value if finite or isinstance(value, str | int | None) else str(value)

@@ -1,0 +1,41 @@
+"""What the results of a run say taken together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import get_args
+
+from ..harness.results import Result, Verdict
+
+
+def verdict_counts(results: Sequence[Result]) -> dict[str, int]:
+    """The verdicts that occur, strongest first."""
+    counts = Counter(r.verdict for r in results)
+    return {verdict: counts[verdict] for verdict in get_args(Verdict) if counts[verdict]}
+
+
+def summarise(results: Sequence[Result]) -> list[str]:
+    """The totals and the caveats, a sentence each."""
+    verdicts = ", ".join(f"{count} {verdict}" for verdict, count in verdict_counts(results).items())
+    sentences = [f"{len(results)} statement{'s' * (len(results) != 1)}: {verdicts}."]
+    if false := sum(r.as_printed == "false" for r in results):
+        sentences.append(f"{false} false as printed.")
+    if variants := [v for r in results for v in r.variants]:
+        rejected = sum(v.counterexample is not None for v in variants)
+        sentences.append(f"{rejected} of {len(variants)} false variants rejected.")
+    if stand_ins := [r.id for r in results if r.stand_in]:
+        sentences.append(f"A stand-in replaces an algorithm of the paper's in {', '.join(stand_ins)}.")
+    return sentences
+
+
+def downstream(results: Sequence[Result]) -> dict[str, list[str]]:
+    """For each statement, those that rest on it, directly or not."""
+    rests_on = {r.id: {*r.uses, *filter(None, [r.restates])} for r in results}
+    found = {}
+    for result in results:
+        reached = {result.id}
+        while more := {id for id, uses in rests_on.items() if uses & reached} - reached:
+            reached |= more
+        found[result.id] = [id for id in rests_on if id in reached and id != result.id]
+    return found

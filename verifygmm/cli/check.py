@@ -1,0 +1,47 @@
+"""`verifygmm check`: run claims and report their verdicts."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def check(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[ID | PREFIX | FILE.py]...", help="Such as LM-4.3, LM-5 or DLS. Default: all."
+        ),
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show each statement in full.")] = False,
+    json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the results as JSON.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write them as one web page.")] = None,
+    thorough: Annotated[bool, typer.Option("--thorough", help="Use more and larger instances.")] = False,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Seed of the random instances.")] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one a core.")
+    ] = None,
+) -> None:
+    """Check the papers' statements, or your own, and say what is true on what evidence."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from proofs_checks import select_claims
+    from proofs_checks.harness.running import run_claims
+    from proofs_checks.reports import data, terminal
+
+    names = names or []
+    order = [claim.id for claim in select_claims(*names)]
+    status = Console(stderr=True)
+    running = run_claims(names, seed, thorough, jobs)
+    finished = track(
+        running, "Checking", len(order), console=status, transient=True, disable=not status.is_terminal
+    )
+    results = sorted(finished, key=lambda result: order.index(result.id))
+
+    console = Console(width=None if Console().is_terminal else 160)
+    console.print(*(map(terminal.explanation, results) if explain else [terminal.overview(results)]))
+    if json:
+        json.write_text(data.json_report(results, seed, thorough), encoding="utf-8")
+    if not all(result.passed for result in results):
+        raise typer.Exit(1)
