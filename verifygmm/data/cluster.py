@@ -1,0 +1,85 @@
+"""Rows in a Dask array or data frame, worked on wherever Dask's scheduler runs its tasks."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import dask
+import dask.array as da
+import numpy as np
+
+from ..arrays import Array
+from .blocks import BLOCK_ROWS, Part, apply, check_cells, merge_all
+from .local import numeric_array
+
+T = TypeVar("T")
+
+FAN_IN = 8  # results merged by one task; the tree is fixed, so a task that is run again changes nothing
+
+
+def _as_array(collection: Any) -> da.Array:
+    if hasattr(collection, "to_dask_array"):
+        return collection.astype(np.float64).to_dask_array()
+    return da.asarray(collection)
+
+
+def _part(x: np.ndarray, weights: np.ndarray | None, number: int) -> Part:
+    return Part(numeric_array(x, "X"), weights, place=f" of partition {number}")
+
+
+def _run(task: Callable[[Part, int], T], x: np.ndarray, weights: np.ndarray | None, number: int) -> T:
+    return task(_part(x, weights, number), number)
+
+
+def _apply(function: Callable, labels: list[str], x: np.ndarray, block_id: tuple[int, ...]) -> np.ndarray:
+    part = _part(x, None, block_id[0])
+    check_cells(part, labels)
+    return apply(part, function)
+
+
+class DaskSource:
+    """A Dask collection and its weights, with one part to a partition."""
+
+    def __init__(self, x: Any, weights: Any) -> None:
+        self.x = _as_array(x)
+        if self.x.ndim == 1:
+            self.x = self.x[:, None]
+        if self.x.ndim == 2 and self.x.numblocks[1] > 1:
+            self.x = self.x.rechunk({0: "auto", 1: -1})
+        self.weights = None if weights is None else self._aligned(_as_array(weights))
+
+    def _aligned(self, weights: da.Array) -> da.Array:
+        """The weights, partitioned like the rows."""
+        if weights.ndim != 1:
+            raise ValueError(f"sample_weight must have one dimension, not {weights.ndim}.")
+        if np.isnan(weights.size) and weights.numblocks[0] == self.x.numblocks[0]:
+            return weights  # a column of the same table; the survey compares the lengths
+        self.x, weights = (
+            a.copy().compute_chunk_sizes() if np.isnan(a.size) else a for a in (self.x, weights)
+        )
+        if len(weights) != len(self.x):
+            raise ValueError(f"sample_weight has shape {weights.shape}, but X has {len(self.x)} rows.")
+        return weights.rechunk(self.x.chunks[:1])
+
+    def reduce(
+        self, task: Callable[[Part, int], T | None], merge: Callable[[T, T], T], block_rows: int = BLOCK_ROWS
+    ) -> T | None:
+        """Merge `task(part, its number)` over all partitions, on the workers."""
+        partitions = self.x.to_delayed().ravel()
+        weights = [None] * len(partitions) if self.weights is None else self.weights.to_delayed().ravel()
+        run = dask.delayed(partial(_run, task), pure=False)
+        combine = dask.delayed(partial(merge_all, merge=merge), pure=False)
+        results = [run(x, w, number) for number, (x, w) in enumerate(zip(partitions, weights, strict=True))]
+        while len(results) > 1:
+            results = [combine(results[i : i + FAN_IN]) for i in range(0, len(results), FAN_IN)]
+        return results[0].compute()
+
+    def map(self, function: Callable[[Array], np.ndarray], labels: list[str]) -> da.Array:
+        """The function's values on all rows, as a lazy array with the same partitions."""
+        meta = apply(Part(np.empty((0, self.x.shape[1])), None), function)
+        return self.x.map_blocks(
+            partial(_apply, function, labels),
+            meta=meta,
+            chunks=(self.x.chunks[0], *((size,) for size in meta.shape[1:])),
+            drop_axis=[1] if meta.ndim == 1 else [],
+        )

@@ -1,0 +1,75 @@
+"""Repeated values, which no density explains: rounding to a grid, and pile-ups at a limit or a default."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+
+LEAST_PILE_UP = 0.005  # as a share of the rows
+FEWEST_LEVELS = 6  # with fewer distinct values a column is a coarse scale, and a popular level is no pile-up
+
+
+class PileUp(NamedTuple):
+    """One value of a column, and the share of all rows that sit exactly on it."""
+
+    column: int
+    value: float
+    share: float
+
+
+def _levels(column: Array, weights: Array) -> tuple[Array, Array]:
+    """The distinct values in order, and the weight on each, without stray values between tied ones."""
+    if (weights == weights[0]).all():
+        values, counts = np.unique(column, return_counts=True)
+        masses = counts * weights[0]
+    else:
+        values, members = np.unique(column, return_inverse=True)
+        masses = np.bincount(members, weights)
+    # Corrupted rows may lie off the grid, so trust only the tied values if they hold most of the rows.
+    # The two heaviest have no say in that: they may be an instrument's limits.
+    tied = masses >= 2
+    if np.sort(masses[tied])[:-2].sum() > masses[~tied].sum():
+        return values[tied], masses[tied]
+    return values, masses
+
+
+def _step(values: Array, masses: Array) -> float:
+    if len(values) < 2 or masses.max() < 2:
+        return 0.0
+    gaps = np.diff(values)
+    least = np.quantile(gaps, 0.1, method="lower")
+    step = gaps[np.abs(gaps - least) < least / 4].mean()
+    multiples = gaps[gaps < 8 * step] / step
+    on_grid = np.abs(multiples - np.maximum(np.round(multiples), 1)) < 0.15
+    return float(step) if on_grid.mean() >= 0.8 else 0.0
+
+
+def rounding_steps(x: Array, weights: Array) -> Array:
+    """The spacing of the grid that each column is rounded to, or 0 if it shows none. Costs a sort a column.
+
+    >>> x = np.random.default_rng(0).normal(size=(500, 2))
+    >>> x[:, 0] = np.round(4 * x[:, 0]) / 4
+    >>> rounding_steps(x, np.ones(500)).tolist()
+    [0.25, 0.0]
+    """
+    return np.array([_step(*_levels(column, weights)) for column in x.T])
+
+
+def pile_ups(x: Array, weights: Array) -> tuple[PileUp, ...]:
+    """The values that hold far more rows than their neighbours, as clipping or a default leaves them.
+
+    >>> x = np.minimum(np.random.default_rng(0).normal(size=(500, 1)), 1.0)
+    >>> pile_ups(x, np.ones(500))
+    (PileUp(column=0, value=1.0, share=0.17),)
+    """
+    found, total = [], weights.sum()
+    for index, column in enumerate(x.T):
+        values, masses = _levels(column, weights)
+        if len(values) < FEWEST_LEVELS or masses.max() < LEAST_PILE_UP * total:
+            continue
+        padded = np.pad(masses, 2)
+        neighbours = np.max([padded[:-4], padded[1:-3], padded[3:-1], padded[4:]], axis=0)
+        piled = (masses > 3 * neighbours + np.sqrt(neighbours)) & (masses >= LEAST_PILE_UP * total)
+        found += [PileUp(index, float(values[i]), float(masses[i] / total)) for i in np.flatnonzero(piled)]
+    return tuple(found)

@@ -1,0 +1,168 @@
+"""The scikit-learn manners and the input handling that every estimator shares."""
+
+from abc import ABC, abstractmethod
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, DensityMixin
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from .arrays import Array, IntArray, Seed
+from .data import Rows, as_rows, check_columns_vary
+from .data.rows import is_dask
+from .distributions.density import check_sample_size
+from .outliers import OutlierThresholds, without_hopeless
+from .progress import progress
+
+CHECKED_ROWS = 4096
+CALIBRATION_ROWS = 16_384
+
+
+class DensityEstimator(DensityMixin, BaseEstimator, ABC):
+    """A learner of densities. A subclass supplies `_fit`, which sets `distribution_`.
+
+    `X` may be an array, a memory map, a data frame, or a Dask array or data frame. Methods with a result
+    for each row return a lazy Dask array when given a Dask collection.
+    """
+
+    contamination: float
+    random_state: Seed
+    distribution_: Any
+
+    @abstractmethod
+    def _fit(self, rows: Rows, rng: np.random.Generator) -> None:
+        """Learn from validated rows."""
+
+    def _check_parameters(self, n_columns: int) -> None:
+        """Refuse, before any work, parameters that are invalid or do not suit this many columns."""
+
+    def _rows_needed(self, n_columns: int) -> int:
+        """The fewest rows that determine a fit."""
+        return n_columns + 1
+
+    def _reference_scores(self, x: Array, weights: Array) -> tuple[Array, Array]:
+        """The log densities and weights of the clean rows in a subsample, which calibrate the flags."""
+        return without_hopeless(self.distribution_.log_density(x), weights, x.shape[1], self.contamination)
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn the density of the rows of `X`, of shape (n, d). `y` is ignored.
+
+        A row with `sample_weight` 3 counts as three equal rows. Weights too small to be counts, such as
+        those that sum to 1, are taken as relative.
+        """
+        if not isinstance(self.contamination, Real) or not 0 <= self.contamination < 0.5:
+            raise ValueError(f"contamination must be at least 0 and below 0.5, not {self.contamination!r}.")
+        self.__dict__.pop("outlier_thresholds_", None)  # a fit that fails must not pass for the one before
+        rng = np.random.default_rng(self.random_state)
+        with progress(f"Fitting {type(self).__name__}"):
+            rows = self._validated(X, sample_weight, reset=True)
+            self._check_parameters(rows.n_columns)
+            rows = rows.as_counts()
+            needed = self._rows_needed(rows.n_columns)
+            if round(rows.total_weight) < needed:
+                raise ValueError(
+                    f"This fit needs at least {needed} rows for {rows.n_columns} columns, "
+                    f"but n_samples={rows.total_weight:.0f}."
+                )
+            checked, _ = rows.subsample(max(CHECKED_ROWS, 4 * rows.n_columns), rng)
+            check_columns_vary(checked, rows.labels, rows.precision)
+            self._fit(rows, rng)
+            scores, weights = self._reference_scores(*rows.subsample(CALIBRATION_ROWS, rng))
+            self.outlier_thresholds_ = OutlierThresholds.from_scores(scores, weights, rows.n_columns)
+        return self
+
+    def score_samples(self, X: Any) -> Array:
+        """The log density at each row."""
+        return self._rows(X).map(self.distribution_.log_density)
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """The mean log density of the rows."""
+        rows = self._rows(X, sample_weight)
+        log_density = self.distribution_.log_density
+        return float(rows.reduce(lambda x, weights: weights @ log_density(x)) / rows.total_weight)
+
+    def sample(self, n_samples: int = 1, random_state: Seed = None) -> Any:
+        """Independent draws, of shape (n_samples, d). Each call draws afresh unless it is given a seed."""
+        check_is_fitted(self)
+        check_sample_size(n_samples)
+        return self.distribution_.sample(n_samples, random_state)
+
+    def outlier_threshold(self, false_alarm_rate: float = 0.01) -> float:
+        """The log density below which this share of clean rows falls."""
+        check_is_fitted(self)
+        return self.outlier_thresholds_.at(false_alarm_rate)
+
+    def flag_outliers(self, X: Any, false_alarm_rate: float = 0.01) -> np.ndarray:
+        """True for each row below `outlier_threshold`. A row's flag does not depend on the other rows."""
+        return self.score_samples(X) < self.outlier_threshold(false_alarm_rate)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "outlier_thresholds_")
+
+    def _rows(self, X: Any, sample_weight: Any = None) -> Rows:
+        """New rows, which must have the columns of the fit."""
+        check_is_fitted(self)
+        return self._validated(X, sample_weight, reset=False)
+
+    def _validated(self, X: Any, sample_weight: Any, reset: bool) -> Rows:
+        if not (isinstance(X, Rows) or is_dask(X) or hasattr(X, "columns")):
+            X = check_array(X, ensure_all_finite=False, estimator=self, input_name="X")
+        rows = None if hasattr(X, "columns") and not isinstance(X, Rows) else as_rows(X, sample_weight)
+        # Names are compared before cells: a column that is missing is not a column of NaN.
+        header = getattr(X, "_meta", X) if rows is None else _header(rows)
+        validate_data(self, header, reset=reset, skip_check_array=True)
+        return rows or Rows(X, sample_weight)
+
+
+class MixtureEstimator(DensityEstimator):
+    """A learner whose `distribution_` has components, to which it assigns rows."""
+
+    n_components: Any
+
+    def _rows_needed(self, n_columns: int) -> int:
+        return (n_columns + 1) * (int(self.n_components) if isinstance(self.n_components, Integral) else 1)
+
+    @property
+    def weights_(self) -> Array:
+        """The mass of each component, of shape (k,)."""
+        return self.distribution_.weights
+
+    @property
+    def means_(self) -> Array:
+        """The means of the Gaussians, of shape (k, d)."""
+        return self.distribution_.means
+
+    @property
+    def covariances_(self) -> Array:
+        """The covariances of the Gaussians, of shape (k, d, d)."""
+        return self.distribution_.covariances
+
+    def predict_proba(self, X: Any) -> Array:
+        """The probability of each component given each row, of shape (n, k)."""
+        return self._rows(X).map(self.distribution_.responsibilities)
+
+    def predict(self, X: Any) -> IntArray:
+        """The most probable component of each row."""
+        rows = self._rows(X)
+        responsibilities = self.distribution_.responsibilities
+        return rows.map(lambda x: responsibilities(x).argmax(axis=1))
+
+    def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> IntArray:
+        """`fit`, then `predict` on the same rows."""
+        return self.fit(X, sample_weight=sample_weight).predict(X)
+
+    def sample(self, n_samples: int = 1, random_state: Seed = None) -> tuple[Array, IntArray]:
+        """Independent draws and their components. Each call draws afresh unless it is given a seed."""
+        check_is_fitted(self)
+        return self.distribution_.sample_with_labels(n_samples, random_state)
+
+
+def _header(rows: Rows) -> Any:
+    """A table without rows, from which scikit-learn reads the number and the names of the columns."""
+    empty = np.empty((0, rows.n_columns))
+    if rows.columns is None:
+        return empty
+    from pandas import DataFrame
+
+    return DataFrame(empty, columns=rows.columns)
