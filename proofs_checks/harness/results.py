@@ -60,8 +60,14 @@ class Measurement:
     def instance(self) -> str:
         return _instance(self.where)
 
+    @property
+    def figure(self) -> str:
+        if self.kind == "exponent":
+            return f"{round(self.value, 2) + 0.0:g}"  # adding zero turns -0 into 0
+        return f"{self.value:.3g}" + (" × bound" if self.kind == "ratio" else "")
+
     def __str__(self) -> str:
-        return f"{self.name}: {self.value:.3g}" + (" of the bound" if self.kind == "ratio" else "")
+        return f"{self.name}: {self.figure}"
 
 
 @dataclass(frozen=True)
@@ -125,6 +131,15 @@ class Result:
         return self.verdict not in ("refuted", "undecided")
 
     @property
+    def corrected(self) -> bool:
+        """Whether the verdict is that of a corrected form."""
+        return self.passed and self.as_printed == "false"
+
+    @property
+    def rests_on(self) -> list[str]:
+        return [*self.uses, *filter(None, [self.restates])]
+
+    @property
     def headline(self) -> Measurement | None:
         """The measurement that says most: a hidden constant, else an exponent, else a bound's slack."""
         rank = ["constant", "exponent", "ratio"]
@@ -132,16 +147,15 @@ class Result:
 
     def to_latex(self) -> str:
         """The statement, its verdict and its errata, for a paper that loads amsmath and amssymb."""
-        from ..reports.latex import latex_summary
+        from ..reports.documents import latex_summary
 
         return latex_summary(self)
 
     def _repr_html_(self) -> str:
-        from ..reports.page import statement_card
+        from ..reports.documents import notebook_card
 
-        return statement_card(self)
+        return notebook_card(self)
 
     def __repr__(self) -> str:
         detail = self.reason or self.counterexample or self.scope
-        printed = " once corrected" if self.passed and self.as_printed == "false" else ""
-        return f"{self.id}: {self.verdict}{printed}; {detail}"
+        return f"{self.id}: {self.verdict}{' once corrected' * self.corrected}; {detail}"

@@ -28,9 +28,8 @@ def describe_scope(claim: Claim, evidence: Evidence, verdict: Verdict) -> str:
             + (f" ({ranges})" if ranges else "")
         )
     if evidence.binomial_tests:
-        sentences.append(
-            f"Its binomial tests raise a false alarm at a rate below {evidence.binomial_tests * FALSE_ALARM:.0e}"
-        )
+        rate = evidence.binomial_tests * FALSE_ALARM
+        sentences.append(f"Its binomial tests raise a false alarm at a rate below {rate:.2g}")
     if claim.scope:
         sentences.append(claim.scope)
     if claim.stand_in:

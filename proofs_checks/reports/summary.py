@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import get_args
 
-from ..harness.results import Result, Verdict
+from ..harness.results import Result
+
+MEANINGS = {
+    "proved": "An exact argument covers every value of every parameter",
+    "certified": "Exact or ball arithmetic on the stated instances",
+    "tested": "Floating point or sampling",
+    "refuted": "A counterexample, and no corrected form",
+    "undecided": "The check settled nothing",
+}
 
 
 def verdict_counts(results: Sequence[Result]) -> dict[str, int]:
     """The verdicts that occur, strongest first."""
-    counts = Counter(r.verdict for r in results)
-    return {verdict: counts[verdict] for verdict in get_args(Verdict) if counts[verdict]}
+    counts: Counter[str] = Counter(r.verdict for r in results)
+    return {verdict: counts[verdict] for verdict in MEANINGS if counts[verdict]}
 
 
 def summarise(results: Sequence[Result]) -> list[str]:
@@ -31,7 +38,7 @@ def summarise(results: Sequence[Result]) -> list[str]:
 
 def downstream(results: Sequence[Result]) -> dict[str, list[str]]:
     """For each statement, those that rest on it, directly or not."""
-    rests_on = {r.id: {*r.uses, *filter(None, [r.restates])} for r in results}
+    rests_on = {r.id: set(r.rests_on) for r in results}
     found = {}
     for result in results:
         reached = {result.id}

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..harness.results import ReplayedErratum, Result
+from .prose import as_text, unicode_formula
 from .summary import summarise
 
 COLOURS = {
@@ -34,7 +35,7 @@ def overview(results: Sequence[Result]) -> RenderableType:
             Text(r.id), Text(r.title), _verdict(r), Text(str(r.headline or "")), f"{r.seconds:.1f} s"
         )
     parts: list[RenderableType] = [table]
-    if any(r.passed and r.as_printed == "false" for r in results):
+    if any(r.corrected for r in results):
         parts.append(Text("* false as printed: the verdict is that of the corrected form"))
     errata = [(f"{r.id}, {e.kind}", _erratum(r, e)) for r in results for e in r.errata]
     failures = [(r.id, r.reason or str(r.counterexample)) for r in results if not r.passed]
@@ -46,15 +47,16 @@ def overview(results: Sequence[Result]) -> RenderableType:
 
 def explanation(result: Result) -> RenderableType:
     """Everything on record for one statement."""
-    rows = [("Statement", result.statement)]
-    rows += [("Hypothesis", hypothesis) for hypothesis in result.hypotheses]
+    rows = [("Statement", as_text(result.statement))]
+    rows += [("Hypothesis", as_text(hypothesis)) for hypothesis in result.hypotheses]
     rows += [("Uses", ", ".join(result.uses)), ("Restates", result.restates)]
     rows += [("As printed", result.as_printed), ("Trouble", result.reason)]
     if not result.passed:
         rows += [("Counterexample", str(result.counterexample or ""))]
-    rows += [("Scope", result.scope)]
+    rows += [("Scope", as_text(result.scope))]
     rows += [
-        (f"Step {i}", f"{step.why}\n{step.formula}".strip()) for i, step in enumerate(result.argument, 1)
+        (f"Step {i}", f"{as_text(step.why)}\n{unicode_formula(step.formula)}".strip())
+        for i, step in enumerate(result.argument, 1)
     ]
     rows += [("Measured", f"{m} at {m.instance}" if m.where else str(m)) for m in result.measurements]
     if result.comparisons:
@@ -68,15 +70,14 @@ def explanation(result: Result) -> RenderableType:
 
 
 def _verdict(result: Result) -> Text:
-    corrected = result.passed and result.as_printed == "false"
-    return Text(result.verdict + "*" * corrected, style=COLOURS[result.verdict])
+    return Text(result.verdict + "*" * result.corrected, style=COLOURS[result.verdict])
 
 
 def _erratum(result: Result, erratum: ReplayedErratum) -> str:
     lines = [
-        f"Printed: {erratum.printed}",
-        f"Corrected: {erratum.correction}",
-        erratum.note,
+        f"Printed: {as_text(erratum.printed)}",
+        f"Corrected: {as_text(erratum.correction)}",
+        as_text(erratum.note),
         f"Counterexample: {erratum.counterexample or 'NOT FOUND'}",
         "Rests on a restored formula." * result.restored,
     ]

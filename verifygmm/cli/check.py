@@ -16,6 +16,7 @@ def check(
     explain: Annotated[bool, typer.Option("--explain", help="Show each statement in full.")] = False,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the results as JSON.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write them as one web page.")] = None,
+    errata: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the errata as Markdown.")] = None,
     thorough: Annotated[bool, typer.Option("--thorough", help="Use more and larger instances.")] = False,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Seed of the random instances.")] = 0,
     jobs: Annotated[
@@ -28,7 +29,7 @@ def check(
 
     from proofs_checks import select_claims
     from proofs_checks.harness.running import run_claims
-    from proofs_checks.reports import data, terminal
+    from proofs_checks.reports import data, documents, terminal
 
     names = names or []
     order = [claim.id for claim in select_claims(*names)]
@@ -43,5 +44,9 @@ def check(
     console.print(*(map(terminal.explanation, results) if explain else [terminal.overview(results)]))
     if json:
         json.write_text(data.json_report(results, seed, thorough), encoding="utf-8")
+    if html:
+        html.write_text(documents.web_page(results, seed, thorough), encoding="utf-8")
+    if errata:
+        errata.write_text(documents.errata_page(results), encoding="utf-8")
     if not all(result.passed for result in results):
         raise typer.Exit(1)

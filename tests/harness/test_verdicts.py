@@ -1,0 +1,174 @@
+"""A verdict is never stronger than what the check did."""
+
+from fractions import Fraction
+
+import flint
+import pytest
+import sympy
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from proofs_checks import Claim, Erratum, claim
+
+x, n = sympy.Symbol("x", real=True), sympy.Symbol("n", integer=True, nonnegative=True)
+
+
+def run(check, **record):
+    return Claim("T-1", "A title", check, **record).run()
+
+
+def square(evidence, middle=2, last=1):
+    evidence.step("expand", (x + 1) ** 2, x**2 + middle * x + 1)
+    evidence.equal(4, 3 + last, x=1)
+
+
+@pytest.mark.parametrize(
+    "for_all, variants, verdict",
+    [
+        (["x"], {"no middle": {"middle": 0}}, "proved"),
+        (["x", "n"], {"no middle": {"middle": 0}}, "certified"),  # the argument says nothing of n
+        (["x"], {"last": {"last": 0}}, "certified"),  # the argument rejects no variant
+        ([], {}, "certified"),
+    ],
+)
+def test_proved_needs_an_argument_that_covers_every_parameter_and_bears_weight(for_all, variants, verdict):
+    assert run(square, for_all=for_all, false_variants=variants).verdict == verdict
+
+
+def test_induction_covers_its_parameter_and_needs_its_base():
+    def triangle(evidence, offset=0):
+        total = n * (n + 1) / 2 + offset
+        evidence.induction(
+            "add", over="n", base=(total.subs(n, 0), 0), step=(total.subs(n, n + 1), total + n + 1)
+        )
+
+    result = run(triangle, for_all=["n"], false_variants={"offset": {"offset": 1}})
+    assert result.verdict == "proved"
+    assert "base case" in result.variants[0].counterexample.what
+
+
+@pytest.mark.parametrize(
+    "value, verdict", [(Fraction(7, 5), "certified"), (flint.arb(2).sqrt(), "certified"), (2**0.5, "tested")]
+)
+def test_the_weakest_instance_decides(value, verdict):
+    def check(evidence):
+        evidence.equal(1, 1)
+        evidence.at_most(value, 2)
+
+    assert run(check).verdict == verdict
+
+
+def test_a_float_spoils_a_proof():
+    def check(evidence):
+        square(evidence)
+        evidence.close(0.1 + 0.2, 0.3, 1e-12)
+
+    assert run(check, for_all=["x"]).verdict == "tested"
+
+
+@pytest.mark.parametrize(
+    "check, reason",
+    [
+        (lambda e: None, "no instance met the hypotheses"),
+        (lambda e: e.agree(Fraction(1, 2), 0.5), "no instance met the hypotheses"),
+        (lambda e: e.agree(Fraction(1, 2), 0.6), "layers disagree"),
+        (lambda e: e.agree([1, 1], [1.0, float("nan")]), "layers disagree"),
+        (lambda e: e.at_most(flint.arb(2).sqrt() ** 2, 2), "precision ran out"),
+        (lambda e: e.at_most(float("nan"), 2), "NaN"),
+        (lambda e: e.equal(0.5, 0.5), "not exact"),
+        (lambda e: e.rarely("misses", 0, 3, 0.5), "no outcome of 3 trials"),
+        (lambda e: e.nonnegative("hidden", x**2 - x + 1 + sympy.sin(x) ** 3 / 9), "not visibly"),
+        (lambda e: 1 / 0, "crashed at test_verdicts.py"),
+    ],
+)
+def test_a_check_that_settles_nothing_says_why(check, reason):
+    result = run(check)
+    assert (result.verdict, result.as_printed) == ("undecided", "unknown")
+    assert reason in result.reason
+
+
+def test_precision_is_raised_until_the_balls_part():
+    assert run(lambda e: e.at_least(flint.arb(flint.fmpq(1, 2**200)).exp(), 1)).verdict == "certified"
+
+
+def test_a_variant_must_meet_a_counterexample():
+    assert "survived" in run(square, false_variants={"the same": {"middle": 2}}).reason
+    assert "settled nothing" in run(square, false_variants={"a crash": {"middle": "two"}}).reason
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        lambda e: e.step("", sympy.sqrt(x**2), x),
+        lambda e: e.step("", (-1) ** n, 1),
+        lambda e: e.nonnegative("", x),
+        lambda e: e.equal([1, 2], [1, 2, 3]),
+        lambda e: e.unequal((x + 1) ** 2, x**2 + 2 * x + 1),
+        lambda e: e.close([1.0, 2.0], [1.0, 2.1], 0.01),
+        lambda e: e.exponent("y", [1, 2, 4], [1, 2, 4], at_least=2),
+        lambda e: e.rarely("misses", 60, 100, 0.1),
+    ],
+)
+def test_a_false_assertion_is_refuted(check):
+    result = run(check)
+    assert (result.verdict, result.as_printed) == ("refuted", "false")
+
+
+def bound(evidence, least=0, factor=1):
+    for m in range(least, 5):
+        evidence.at_most(m + 1, factor * m, m=m)
+
+
+ERRATA = [
+    Erratum("missing hypothesis", "any $m$", r"$m \ge 1$", fix={"least": 1}),
+    Erratum("typo", "$m$", "$2m$", fix={"factor": 2}),
+]
+
+
+def test_each_erratum_replays_a_counterexample_of_its_own():
+    result = run(bound, errata=ERRATA)
+    assert (result.verdict, result.as_printed) == ("certified", "false")
+    assert [e.counterexample.where for e in result.errata] == [{"m": 0}, {"m": 1}]
+    assert "m from 1 to 4" in result.scope
+
+
+def test_a_correction_that_is_still_false_is_refuted():
+    assert run(bound, errata=ERRATA[:1]).verdict == "refuted"
+
+
+def test_an_erratum_that_does_not_replay_is_not_believed():
+    assert "did not replay" in run(square, errata=[Erratum("typo", "a", "b", fix={"middle": 2})]).reason
+
+
+def test_an_error_in_a_proof_leaves_the_statement_standing():
+    slip = Erratum("proof", "a", "b", check=bound, fix={"least": 1, "factor": 2})
+    result = run(square, errata=[slip])
+    assert (result.verdict, result.as_printed) == ("certified", "holds")
+    assert "repair" in run(square, errata=[Erratum("proof", "a", "b", check=bound, fix={"least": 1})]).reason
+
+
+def test_a_drawn_counterexample_is_shrunk():
+    result = run(lambda e, m: e.at_most(m, 100), given={"m": st.integers()})
+    assert result.counterexample.where == {"m": 101}
+
+
+def test_hypotheses_that_nothing_meets_are_undecided():
+    assert "no instance" in run(lambda e, m: assume(False), given={"m": st.integers()}).reason
+
+
+def test_a_rerun_judges_the_changed_statement():
+    record = Claim("T-1", "", square, for_all=["x"])
+    assert record.run(middle=3).verdict == "refuted"
+    assert record.run(last=Fraction(1)).verdict == "certified"  # the argument knows nothing of this change
+    with pytest.raises(ValueError, match="no parameter 'power'; it has: middle, last"):
+        record.run(power=2)
+
+
+def test_a_sweep_is_kept_as_data():
+    (sweep,) = run(lambda e: e.exponent("y", [1, 2, 4], [3, 12, 48], at_most=3)).sweeps
+    assert (sweep.xs, sweep.exponent, sweep.factor) == ([1, 2, 4], pytest.approx(2), pytest.approx(3))
+
+
+def test_a_variant_with_a_misspelt_parameter_is_refused():
+    with pytest.raises(ValueError, match="no parameter 'midle'"):
+        claim("T-1", "", false_variants={"v": {"midle": 0}})(square)
