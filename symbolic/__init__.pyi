@@ -1,5 +1,7 @@
 from . import enclosures as enclosures
 from .annihilators import annihilator as annihilator
+from .covariance import feature_covariance as feature_covariance
+from .covariance import feature_spectrum as feature_spectrum
 from .gaussians import Gaussian as Gaussian
 from .generating import gaussian_exponential as gaussian_exponential
 from .generating import primary_terms as primary_terms

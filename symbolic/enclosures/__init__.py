@@ -6,6 +6,7 @@ function sets its own working precision, so none depends on ``flint.ctx``.
 
 from symbolic.enclosures.balls import ball, norm, rational, rational_matrix, rational_polynomial
 from symbolic.enclosures.integrals import GaussianTerm, integral, l1_norm
+from symbolic.enclosures.overlaps import overlap
 from symbolic.enclosures.spectra import eigenvalues, operator_norm, singular_values
 from symbolic.enclosures.tails import gaussian_overlap, gaussian_tail, likelihood_ratio_tail, polynomial_tail
 
@@ -20,6 +21,7 @@ __all__ = [
     "likelihood_ratio_tail",
     "norm",
     "operator_norm",
+    "overlap",
     "polynomial_tail",
     "rational",
     "rational_matrix",

@@ -10,7 +10,7 @@ from flint import arb, ctx, fmpq, fmpq_poly
 
 from symbolic.enclosures.balls import PRECISION, ball, rational, rational_polynomial, real_roots
 
-Gaussian = tuple[Any, Any]
+MeanVariance = tuple[Any, Any]
 
 
 def gaussian_tail(threshold: Any) -> arb:
@@ -25,7 +25,7 @@ def gaussian_tail(threshold: Any) -> arb:
         return (ball(threshold) / arb(2).sqrt()).erfc() / 2
 
 
-def polynomial_tail(polynomial: Any, threshold: Any, gaussian: Gaussian = (0, 1)) -> arb:
+def polynomial_tail(polynomial: Any, threshold: Any, gaussian: MeanVariance = (0, 1)) -> arb:
     """Enclose P(|p(x)| >= threshold) for x from a Gaussian, by isolating where p crosses each level.
 
     Examples
@@ -40,7 +40,7 @@ def polynomial_tail(polynomial: Any, threshold: Any, gaussian: Gaussian = (0, 1)
         return sum((_nonnegative(side - threshold, gaussian) for side in (polynomial, -polynomial)), arb(0))
 
 
-def likelihood_ratio_tail(first: Gaussian, second: Gaussian, level: Any, under: Gaussian) -> arb:
+def likelihood_ratio_tail(first: MeanVariance, second: MeanVariance, level: Any, under: MeanVariance) -> arb:
     """Enclose P(first(x) / second(x) > level) for x drawn from the Gaussian ``under``.
 
     Examples
@@ -68,7 +68,7 @@ def likelihood_ratio_tail(first: Gaussian, second: Gaussian, level: Any, under: 
         return _between_roots([centre - half_width, centre + half_width], quadratic > 0, under)
 
 
-def gaussian_overlap(first: Gaussian, second: Gaussian) -> arb:
+def gaussian_overlap(first: MeanVariance, second: MeanVariance) -> arb:
     """Enclose the integral of the smaller of two Gaussian densities: one minus their total variation.
 
     Examples
@@ -84,7 +84,7 @@ def gaussian_overlap(first: Gaussian, second: Gaussian) -> arb:
         )
 
 
-def parameters(gaussian: Gaussian) -> tuple[fmpq, fmpq]:
+def parameters(gaussian: MeanVariance) -> tuple[fmpq, fmpq]:
     """The mean and the variance as rationals."""
     mean, variance = map(rational, gaussian)
     if variance <= 0:
@@ -99,11 +99,11 @@ def standard_mass(lower: arb, upper: arb) -> arb:
     return gaussian_tail(lower) - gaussian_tail(upper)
 
 
-def _nonnegative(polynomial: fmpq_poly, gaussian: Gaussian) -> arb:
+def _nonnegative(polynomial: fmpq_poly, gaussian: MeanVariance) -> arb:
     return _between_roots(real_roots(polynomial), polynomial.leading_coefficient() >= 0, gaussian)
 
 
-def _between_roots(roots: list[arb], positive_at_infinity: bool, gaussian: Gaussian) -> arb:
+def _between_roots(roots: list[arb], positive_at_infinity: bool, gaussian: MeanVariance) -> arb:
     """The mass of the set where a function that changes sign at each root is positive."""
     mean, variance = parameters(gaussian)
     ends = [arb.neg_inf(), *((root - mean) / arb(variance).sqrt() for root in roots), arb.pos_inf()]

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import linalg, stats
 
-from symbolic import enclosures
+from symbolic import Gaussian, enclosures
 
 quick = settings(max_examples=25, deadline=None, derandomize=True)
 means = st.fractions(-3, 3, max_denominator=8)
@@ -115,3 +115,16 @@ def test_results_ignore_and_keep_the_global_precision():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("mean", "covariance", "width"),
+    [([1, 2], [[2, 1], [1, 1]], 1e-30), ([0, 0], [[6, 3], [3, 3]], 1e-30), ([1, 0], [[1, 0], [0, 3]], 0.3)],
+)
+def test_overlap_in_the_plane_matches_quadrature(mean, covariance, width):
+    pair = [([0, 0], [[2, 1], [1, 1]]), (mean, covariance)]
+    grid = np.mgrid[-12:12:0.04, -12:12:0.04].T
+    expected = np.minimum(*(stats.multivariate_normal(*g).pdf(grid) for g in pair)).sum() * 0.04**2
+    enclosure = enclosures.overlap(*(Gaussian(*g) for g in pair))
+    assert enclosure.overlaps(arb(expected, 1e-4))
+    assert enclosure.rad() < width
