@@ -1,0 +1,60 @@
+"""Carrying a mixture from one layer to the other, so that a check can compare what they make of it."""
+
+from itertools import product
+from math import factorial, prod
+
+import numpy as np
+import sympy
+from numpy.polynomial.hermite_e import hermegauss
+
+from symbolic import Gaussian, Mixture, formal_variables
+from symbolic.tensors import coefficients_by_monomial, multinomial
+from verifygmm.arrays import Array
+from verifygmm.distributions import GaussianMixture, PolynomialGaussianMixture
+from verifygmm.hermite import hermite_features, multi_indices
+
+
+def to_exact(mixture: Mixture | GaussianMixture) -> Mixture:
+    """The exact mixture whose parameters are the shortest decimals of the given floats."""
+    if isinstance(mixture, Mixture):
+        return mixture
+    symmetric = (mixture.covariances + mixture.covariances.mT) / 2
+    return Mixture(mixture.weights.tolist(), list(map(Gaussian, mixture.means.tolist(), symmetric.tolist())))
+
+
+def to_numeric(mixture: Mixture) -> GaussianMixture:
+    """The floating-point twin of a mixture of Gaussians."""
+    return GaussianMixture(np.array(mixture.weights, dtype=float), *_parameters(mixture))
+
+
+def to_numeric_polynomial(mixture: Mixture) -> PolynomialGaussianMixture:
+    """The floating-point twin of a sum of polynomial Gaussians of mass one.
+
+    The weights are expanded in the Hermite basis by quadrature, which owes nothing to the exact layer.
+    """
+    weights = [coefficients_by_monomial(weight, mixture.variables) for weight in mixture.weights]
+    degree = max(sum(alpha) for weight in weights for alpha in weight)
+    nodes, masses = (np.array([*product(v, repeat=mixture.dimension)]) for v in hermegauss(degree + 1))
+    projection = masses.prod(axis=1)[:, None] * hermite_features(nodes, degree) / masses.prod(axis=1).sum()
+    means, covariances = _parameters(mixture)
+    points = means[:, None] + nodes @ np.linalg.cholesky(covariances).mT
+    values = [
+        sum((float(c) * (x**alpha).prod(axis=1) for alpha, c in weight.items()), np.zeros(len(x)))
+        for weight, x in zip(weights, points, strict=True)
+    ]
+    return PolynomialGaussianMixture(means, covariances, np.array(values) @ projection)
+
+
+def orthonormal_moments(mixture: Mixture, degree: int) -> list[sympy.Expr]:
+    """The exact Hermite moments, in the basis He_α / √α! and the order of `verifygmm.hermite`."""
+    total = sympy.Add(*mixture.hermite_moments(degree))
+    coefficients = coefficients_by_monomial(total, formal_variables(mixture.dimension))
+    return [
+        coefficients.get(tuple(alpha), 0) / (multinomial(alpha) * sympy.sqrt(prod(map(factorial, alpha))))
+        for alpha in multi_indices(mixture.dimension, degree).tolist()
+    ]
+
+
+def _parameters(mixture: Mixture) -> tuple[Array, Array]:
+    means = np.array([list(gaussian.mean) for gaussian in mixture.components], dtype=float)
+    return means, np.array([gaussian.covariance.tolist() for gaussian in mixture.components], dtype=float)
