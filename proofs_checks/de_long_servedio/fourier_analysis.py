@@ -1,0 +1,156 @@
+"""Fourier analysis on the cube: convolution, Parseval, inversion and Young."""
+
+import math
+from itertools import combinations, product
+
+import numpy as np
+import sympy
+from flint import arb, fmpq
+from sympy import I, exp, pi
+
+from proofs_checks import Erratum, Evidence, claim
+from proofs_checks.de_long_servedio.arguments import wave_integral
+from proofs_checks.de_long_servedio.instances import BOX, SHAPES, STAIRS
+from symbolic.piecewise import PiecewisePolynomial
+from verifygmm.fourier.paper import empirical_coefficients, synthesise
+
+d = sympy.Symbol("d", integer=True, positive=True)
+xi, gap = sympy.symbols("xi k", integer=True, nonzero=True)
+f, g = sympy.Function("f"), sympy.Function("g")
+
+
+def _coefficients(function: PiecewisePolynomial, cutoff: int) -> np.ndarray:
+    return np.array([complex(function.fourier_ball(k)) for k in range(-cutoff, cutoff + 1)])
+
+
+@claim(
+    "DLS-5",
+    "Convolution multiplies transforms",
+    statement=r"With $\hat f(\xi) = \int f(x) e^{\pi i \langle \xi, x \rangle} dx$, the convolution "
+    r"$h = f * g$ has $\hat h(\xi) = \hat f(\xi) \hat g(\xi)$ at every real frequency.",
+    hypotheses=[r"$f, g \in L^1([-1,1]^d)$"],
+    for_all=["f", "g", "xi", "d"],
+    scope="Takes Fubini's theorem as known",
+    false_variants={"second factor conjugated": {"sign": -1}},
+)
+def convolution_theorem(evidence: Evidence, sign: int = 1) -> None:
+    y, z, frequency, phase_y, phase_z = sympy.symbols("y z xi Y Z", real=True)
+
+    def factored(earlier_y: sympy.Expr, earlier_z: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr]:
+        whole = f(y) * g(z) * exp(pi * I * (earlier_y + earlier_z + frequency * (y + z)))
+        first = f(y) * exp(pi * I * (earlier_y + frequency * y))
+        return whole, first * g(z) * exp(sign * pi * I * (earlier_z + frequency * z))
+
+    evidence.induction(
+        "At x = y + z the integrand is a function of y times one of z, so the double integral factors; "
+        "Y and Z are the phases of the earlier coordinates",
+        over="d",
+        base=factored(sympy.S.Zero, sympy.S.Zero),
+        step=factored(phase_y, phase_z),
+    )
+    for (first, a), (second, b) in combinations(
+        [("uniform", BOX), ("ramp", SHAPES["ramp"]), ("stairs", STAIRS)], 2
+    ):
+        factors = a.fourier_transform(frequency) * b.fourier_transform(sign * frequency)
+        evidence.equal(a.convolve(b).fourier_transform(frequency), factors, pair=f"{first} * {second}")
+    midpoints = (np.arange(200) + 0.5) / 400
+    sums = np.add.outer(midpoints, midpoints).reshape(-1, 1)
+    evidence.agree(_coefficients(BOX.convolve(BOX), 3), empirical_coefficients(sums, 3), 1e-4)
+
+
+@claim(
+    "DLS-6",
+    "Parseval's identity on the cube",
+    statement=r"$\int_{[-1,1]^d} f^2 = 2^{-d} \sum_{\xi \in \mathbb{Z}^d} |\hat f(\xi)|^2$.",
+    hypotheses=[r"$f \in L^2([-1,1]^d)$ is real"],
+    for_all=["f", "d"],
+    scope="Takes as known that trigonometric polynomials are dense in L2",
+    restored=True,
+    false_variants={"no factor 2^-d": {"side": 1}, "factor 4^-d": {"side": 4}},
+)
+def parseval(evidence: Evidence, side: int = 2) -> None:
+    evidence.step("Waves that differ in some coordinate are orthogonal", wave_integral(gap), 0)
+    squared_norm = wave_integral(sympy.S.Zero) ** d
+    evidence.step(
+        "The projection on each wave has the stated squared norm; those of a complete orthogonal system add "
+        "up",
+        (f(xi) / squared_norm) ** 2 * squared_norm,
+        f(xi) ** 2 / sympy.Integer(side) ** d,
+    )
+    cutoff = 200
+    for name, density in SHAPES.items():
+        coefficients = map(density.fourier_ball, range(-cutoff, cutoff + 1))
+        partial = sum((c * c.conjugate()).real for c in coefficients)
+        # Each shape is unimodal, so a coefficient is at most 2 max f / (π |ξ|).
+        rest = 2 * (2 * density.norm(math.inf) / arb.pi()) ** 2 / cutoff
+        evidence.close(partial / side, (density * density).integral(), rest / side, shape=name)
+
+
+@claim(
+    "DLS-7",
+    "Fourier inversion",
+    statement=r"The series $h(x) = 2^{-d} \sum_\xi g(\xi) e^{\pi i \langle \xi, x \rangle}$ converges in "
+    r"$L^2$, and $\hat h(\xi) = g(\xi)$ at every integer frequency.",
+    hypotheses=[r"$\sum_{\xi \in \mathbb{Z}^d} |g(\xi)|^2 < \infty$"],
+    for_all=["g", "xi", "d"],
+    scope="Takes as known that an orthogonal series with summable squares converges in L2",
+    false_variants={"no factor 2^-d": {"side": 1}},
+    errata=[
+        Erratum(
+            "typo",
+            printed=r"$h(x) = 2^{-d} \sum_\xi g(\xi) e^{\pi i \langle \xi, x \rangle}$",
+            correction=r"$h(x) = 2^{-d} \sum_\xi g(\xi) e^{-\pi i \langle \xi, x \rangle}$",
+            fix={"sign": -1},
+            note="The transform has the same sign, so the printed series has the coefficients "
+            r"$g(-\xi)$ and the learner returns the mirror image of its target.",
+        )
+    ],
+)
+def inversion(evidence: Evidence, sign: int = 1, side: int = 2) -> None:
+    evidence.equal(
+        wave_integral(sympy.Integer(1 + sign)), 2, "twice the coefficient at 1", g="indicator of 1"
+    )
+    evidence.step(
+        "In one coordinate, a term of another frequency adds nothing", wave_integral(xi + gap + sign * xi), 0
+    )
+    evidence.step(
+        "The term of the same frequency gains a factor in each coordinate, which the weight cancels",
+        g(xi) * wave_integral(xi + sign * xi) ** d,
+        g(xi) * side**d,
+    )
+    triangle = SHAPES["triangle"]
+    points = [fmpq(k, 4) for k in range(-3, 4)]
+    values = synthesise(_coefficients(triangle, 300), [[float(point)] for point in points])
+    evidence.agree([triangle(point) for point in points], values, 0.01)
+
+
+@claim(
+    "DLS-8",
+    "Young's inequality for convolutions",
+    statement=r"$\|f * g\|_r \le \|f\|_p \|g\|_q$.",
+    hypotheses=[r"$1 \le p, q, r \le \infty$", r"$1 + 1/r = 1/p + 1/q$"],
+    scope="Signed step functions and boxes, in one dimension",
+    false_variants={"Hölder's exponents": {"offset": 0}},
+)
+def young(evidence: Evidence, offset: int = 1) -> None:
+    def signed_steps() -> PiecewisePolynomial:
+        heights = evidence.rng.choice(range(1, 10), 4, replace=False) * [1, 1, 1, -1]
+        return PiecewisePolynomial([-1, fmpq(-1, 3), 0, fmpq(3, 4), 1], heights)
+
+    wide = PiecewisePolynomial.uniform(-1, 1)
+    evidence.equal(wide.convolve(STAIRS).integral(), 1, "equality at p = q = r = 1")
+    pairs = [
+        (wide, STAIRS),
+        *((signed_steps(), signed_steps().affine(fmpq(9, 10))) for _ in range(evidence.depth(4, 40))),
+    ]
+    reciprocals = [fmpq(k, 4) for k in range(5)]
+    for first, second in pairs:
+        convolution = first.convolve(second)
+        for a, b in product(reciprocals, repeat=2):
+            c = a + b - offset
+            # Balls cannot confirm equality, which a flat non-negative f reaches whenever q = 1.
+            if c in (0, fmpq(1, 4), fmpq(1, 2), 1) and not (first is wide and b == 1):
+                p, q, r = (1 / value if value else math.inf for value in (a, b, c))
+                evidence.at_most(
+                    convolution.norm(r), first.norm(p) * second.norm(q), "norm", p=str(p), q=str(q)
+                )

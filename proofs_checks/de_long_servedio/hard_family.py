@@ -1,0 +1,224 @@
+"""The checkerboards of the lower bound: shift-invariant, alike in divergence, and far apart."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, product
+
+import numpy as np
+import sympy
+from flint import arb, fmpq
+
+from proofs_checks import Erratum, Evidence, claim
+from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
+from proofs_checks.de_long_servedio.instances import extreme_patterns
+from symbolic.piecewise import StepFunction, checkerboard
+from verifygmm.fourier import paper
+
+FAMILY = (
+    r"$f_z$ is proportional to $T + z_a$ on the unit cell $a$ of $[-T, T)^d$, for bits $z$, and "
+    r"$T = \Theta(1/\epsilon)$"
+)
+CODE = r"any two patterns differ in at least a quarter of the cells"
+SIZES = [(1, 1), (4, 1), (32, 1), (1, 2), (4, 2), (2, 3)]
+DIAGONALS = {1: [fmpq(1)], 2: [fmpq(3, 5), fmpq(-4, 5)], 3: [fmpq(2, 3), fmpq(2, 3), fmpq(1, 3)]}
+
+T, d, cells = sympy.symbols("T d n", positive=True)
+kappa, raised, slack, beyond = nonnegative_symbols("kappa z s u")
+PER_SHIFT = sympy.Rational(5, 2)
+
+
+def _boards(evidence: Evidence) -> Iterator[tuple[StepFunction, int, int, str]]:
+    for half_side, dimension in SIZES + evidence.depth([], [(16, 2), (4, 3)]):
+        for name, bits in extreme_patterns(half_side, dimension, evidence.rng).items():
+            yield checkerboard(bits), half_side, dimension, name
+
+
+@claim(
+    "DLS-43",
+    "Checkerboards under a shift along an axis",
+    statement=r"$\int |f_z(x + \kappa e_i) - f_z(x)| \, dx = O(\kappa \epsilon)$. The check gives "
+    r"$5\kappa/(2T)$.",
+    hypotheses=[FAMILY, r"$0 < \kappa < 1$"],
+    for_all=["T", "d", "kappa", "z"],
+    false_variants={"eps squared": {"power": 2}},
+)
+def axis_shift(evidence: Evidence, power: int = 1) -> None:
+    lines = (2 * T) ** (d - 1)
+    jumps, flat_total = lines * (2 * (T + 1) + 2 * T - 1), T * 2 * T * lines
+    evidence.step(
+        "A line of cells has two outer jumps of at most T + 1 and 2T - 1 inner ones of at most 1, and each "
+        "moves a slab of width κ. With no cell raised, the normaliser is T (2T)^d",
+        kappa * jumps / flat_total,
+        kappa * (4 * T + 1) / (2 * T**2),
+    )
+    why = "Raising z cells only enlarges the normaliser"
+    bound(evidence, why, 1 / (cells + raised), 1 / cells, raised / (cells * (cells + raised)))
+    most, stated = (value.subs(T, 1 + beyond) for value in ((4 * T + 1) / (2 * T**2), PER_SHIFT / T**power))
+    bound(evidence, "T = 1 + u is at least 1", most, stated, beyond / (2 * (1 + beyond) ** 2))
+    for (board, half_side, dimension, name), step in product(_boards(evidence), [fmpq(1, 7), fmpq(99, 100)]):
+        distance = board.shift_distance([step] + [0] * (dimension - 1))
+        where = {"T": half_side, "d": dimension, "pattern": name, "kappa": step}
+        evidence.at_most(distance, 5 * step / (2 * half_side**power), "distance", **where)
+        evidence.constant("distance T / kappa", distance * half_side / step, **where)
+
+
+@claim(
+    "DLS-44",
+    "Checkerboards under any shift",
+    statement=r"$\int |f_z(x + \kappa v) - f_z(x)| \, dx \le c \kappa \epsilon \sqrt d$ for a universal $c$. "
+    r"The check gives $5 \kappa \sqrt d/(2T)$.",
+    hypotheses=[FAMILY, r"$\|v\| = 1$", r"$\kappa < 1$"],
+    uses=["DLS-43"],
+    for_all=["T", "d", "kappa", "v"],
+    false_variants={"no factor sqrt d": {"power": 0}},
+    errata=[
+        Erratum(
+            "typo",
+            printed=r"any $\kappa < 1$",
+            correction=r"any $\kappa \in (0, 1)$, as in DLS-43",
+            fix={"signs": (1,)},
+        )
+    ],
+)
+def any_shift(evidence: Evidence, power: int = 1, signs: tuple[int, ...] = (1, -1)) -> None:
+    total, squares, entry = nonnegative_symbols("S Q v")
+    evidence.induction(
+        "With S the sum of d absolute entries and Q that of their squares, d Q - S² stays non-negative when "
+        "an entry v is added",
+        over="d",
+        base=(1 * entry**2 - entry**2, 0),
+        step=(
+            (d + 1) ** power * (squares + entry**2) - (total + entry) ** 2,
+            (d + 1) / d * (d**power * squares - total**2) + (total - d * entry) ** 2 / d,
+        ),
+    )
+    why = "Shift along one axis at a time and add up DLS-43; a unit vector has S = √d - s"
+    per_entry = PER_SHIFT * kappa / T
+    bound(
+        evidence,
+        why,
+        per_entry * (sympy.sqrt(d) - slack),
+        per_entry * sympy.sqrt(d**power),
+        per_entry * slack,
+    )
+    steps = [sign * length for sign in signs for length in (fmpq(1, 50), fmpq(9, 10))]
+    for (board, half_side, dimension, name), step in product(_boards(evidence), steps):
+        distance = board.shift_distance([step * v for v in DIAGONALS[dimension]])
+        limit = 5 * step * arb(dimension**power).sqrt() / (2 * half_side)
+        evidence.at_most(distance, limit, "distance", T=half_side, d=dimension, pattern=name, kappa=step)
+
+
+@claim(
+    "DLS-45",
+    "The checkerboards are shift-invariant",
+    statement=r"$\mathrm{SI}(f_z, \kappa) = O(\sqrt d)$ at every scale. The check gives $5\sqrt d/(2T)$.",
+    hypotheses=[FAMILY],
+    uses=["DLS-17", "DLS-44"],
+    for_all=["T", "d", "kappa"],
+    restored=True,
+    false_variants={"shifts beyond 1 are free": {"growth": 0}},
+)
+def family_is_shift_invariant(evidence: Evidence, growth: int = 1) -> None:
+    pieces, length = sympy.symbols("n kappa", positive=True)
+    rate = PER_SHIFT * sympy.sqrt(d) / T
+    why = "Cut a shift of length κ - s into n equal ones shorter than 1, and add up DLS-44"
+    bound(evidence, why, pieces * rate * (length - slack) / pieces, rate * length**growth, rate * slack)
+    for (board, half_side, dimension, name), step in product(_boards(evidence), [fmpq(1, 3), fmpq(7, 2)]):
+        distance = board.shift_distance([step * v for v in DIAGONALS[dimension]])
+        limit = 5 * step**growth * arb(dimension).sqrt() / (2 * half_side)
+        evidence.at_most(distance, limit, "distance", T=half_side, d=dimension, pattern=name, kappa=step)
+    bits, step = extreme_patterns(2, 2, evidence.rng)["alternating"], fmpq(1, 2)
+    numeric = paper.shift_invariance(paper.Checkerboard(bits), float(step), [1, 0], 20_000, evidence.rng)
+    evidence.agree(checkerboard(bits).shift_invariance(step), numeric, 0.06)
+
+
+@claim(
+    "DLS-47",
+    "The checkerboards have bounded divergence",
+    statement=r"Any two have $D_{KL} = O(1)$. The check gives $2 \ln(1 + 1/T) \le \ln 4$.",
+    hypotheses=[FAMILY],
+    uses=["DLS-46"],
+    for_all=["T", "n", "z"],
+    scope="n is the number of cells, which covers every dimension",
+    false_variants={"normalisers ignored": {"power": 1}},
+)
+def family_divergence(evidence: Evidence, power: int = 2) -> None:
+    why = (
+        "One density is at most (T + 1)/(Tn + z), the other at least T/((T + 1) n); DLS-46 applies to their "
+        "ratio"
+    )
+    ratio = (T + 1) / (T * cells + raised) * (T + 1) * cells / T
+    bound(evidence, why, ratio, ((T + 1) / T) ** power, (T + 1) ** 2 * raised / (T**2 * (T * cells + raised)))
+    why = "At T = 1 + u that ratio is at most 4"
+    bound(
+        evidence,
+        why,
+        ((2 + beyond) / (1 + beyond)) ** 2,
+        sympy.Integer(4),
+        beyond * (4 + 3 * beyond) / (1 + beyond) ** 2,
+    )
+    for half_side, dimension in SIZES:
+        boards = map(checkerboard, extreme_patterns(half_side, dimension, evidence.rng).values())
+        for first, second in combinations(boards, 2):
+            limit = power * arb(fmpq(1, half_side)).log1p()
+            evidence.at_most(first.divergence(second), limit, "divergence", T=half_side, d=dimension)
+
+
+@claim(
+    "DLS-48",
+    "The checkerboards are far apart",
+    statement=r"Any two members of the family have $\int |f_u - f_v| = \Omega(\epsilon)$. The check gives "
+    r"$1/(4T + 2)$.",
+    hypotheses=[FAMILY, CODE],
+    for_all=["T", "n", "s"],
+    scope="n is the number of cells, which covers every dimension, and two patterns differ in n/4 + s of "
+    "them",
+    false_variants={"constant distance": {"power": 0}},
+    errata=[
+        Erratum(
+            "missing hypothesis",
+            printed=r"Any set of patterns that differ pairwise in $\Theta((2T)^d)$ cells",
+            correction="Each pattern also raises exactly half of the cells; such sets of exponential size "
+            "exist",
+            fix={"balanced": True},
+            note="All zeros and all ones differ in every cell, yet both give the uniform density. "
+            "The lower bound stands.",
+        ),
+        Erratum(
+            "typo",
+            printed=r"for any $f_u, f_v \in F$",
+            correction=r"for any $f_u \ne f_v \in F$",
+            fix={"distinct": True},
+        ),
+    ],
+)
+def family_separation(
+    evidence: Evidence, balanced: bool = False, distinct: bool = False, power: int = 1
+) -> None:
+    differing, normaliser = cells / 4 + slack, (T + sympy.Rational(1, 2)) * cells
+    why = (
+        "Half of the cells are raised, so both densities have the normaliser Z, and each of the n/4 + s "
+        "cells adds 1/Z"
+    )
+    bound(
+        evidence,
+        why,
+        1 / (4 * T**power + 2),
+        differing / normaliser,
+        slack / normaliser,
+    )
+    for half_side, dimension, size in [(16, 1, 8), (4, 2, 8), (2, 3, 4)]:
+        members = paper.checkerboard_family(half_side, dimension, size, evidence.rng)
+        patterns = [member.bits for member in members]
+        evidence.agree(checkerboard(patterns[0]).heights, members[0].heights)
+        pairs = list(combinations(patterns, 2))
+        pairs += [] if balanced else [(np.zeros_like(patterns[0]), np.ones_like(patterns[0]))]
+        pairs += [] if distinct else [(patterns[0], patterns[0])]
+        for first, second in pairs:
+            distance = checkerboard(first).distance(checkerboard(second))
+            where = {
+                "T": half_side,
+                "d": dimension,
+                "differing": Fraction(int(np.sum(first != second)), first.size),
+            }
+            evidence.at_least(distance, fmpq(1, 4 * half_side**power + 2), "distance", **where)

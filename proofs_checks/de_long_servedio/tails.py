@@ -1,0 +1,135 @@
+"""From a tail bound to a ball that holds most of the mass."""
+
+from fractions import Fraction
+from functools import reduce
+from itertools import product
+
+import numpy as np
+import sympy
+from flint import arb, fmpq
+
+from proofs_checks import Evidence, claim
+from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
+from proofs_checks.de_long_servedio.instances import SHAPES
+from symbolic.enclosures import rational
+from symbolic.piecewise import PiecewisePolynomial
+from verifygmm.fourier import paper
+
+TAIL_BOUND = r"$\Pr[\|x - \mu\| > t] \le g(t)$ for all $t > 0$, and $I_g = \int_0^\infty g(\sqrt z) dz$"
+
+
+def _exact_tail(density: PiecewisePolynomial) -> PiecewisePolynomial:
+    """The function t -> Pr[|x - mean| > t], for t >= 0."""
+    centred = density.affine(1, -density.moment(1))
+    reach = max(map(abs, centred.breaks))
+    positive = PiecewisePolynomial([0, reach], [1])
+    distance = (centred + centred.affine(-1)) * positive
+    return distance.convolve(PiecewisePolynomial([-reach, 0], [1])) * positive
+
+
+def _mean_of(density: PiecewisePolynomial, draws: int) -> PiecewisePolynomial:
+    """The density of the sample mean minus the true one."""
+    total = reduce(PiecewisePolynomial.convolve, [density] * draws)
+    return total.affine(fmpq(1, draws), -density.moment(1))
+
+
+@claim(
+    "DLS-17",
+    "The tail integral bounds the variance",
+    statement=r"$\mathrm{E} \|x - \mu\|^2 \le I_g$.",
+    hypotheses=[TAIL_BOUND],
+    scope="Piecewise polynomials on the line, with equality when g is the exact tail",
+    restored=True,
+    false_variants={"integral of g(z)": {"power": 1}},
+)
+def second_moment(evidence: Evidence, power: int = 2) -> None:
+    for (name, shape), spread in product(SHAPES.items(), [20, 1]):
+        density = shape.affine(spread, 3)
+        tail, variance = _exact_tail(density), density.moment(2, density.moment(1))
+        looser = PiecewisePolynomial([0, tail.breaks[-1]], [1])
+        # With z = t^power, the integral of g(z^(1/power)) is a moment of g.
+        exact, loose = (power * g.moment(power - 1) for g in (tail, looser))
+        evidence.at_most(variance, exact, "variance", shape=name, spread=spread)
+        evidence.at_most(variance, loose, "variance", shape=name, spread=spread)
+    numeric = paper.tail_integral(lambda t: float(tail(Fraction(t))))
+    evidence.agree(variance, numeric, 1e-6)
+
+
+@claim(
+    "DLS-18",
+    "Markov's bound for the sample mean",
+    statement=r"The mean $\hat\mu$ of $M$ draws has $\Pr[\|\hat\mu - \mu\|^2 \ge t] \le I_g/(Mt)$.",
+    hypotheses=[TAIL_BOUND, r"$t > 0$"],
+    uses=["DLS-17"],
+    for_all=["M", "t", "I_g"],
+    scope="Squared norms add over coordinates, so one coordinate covers every dimension",
+    restored=True,
+    false_variants={"M squared": {"power": 2}},
+)
+def sample_mean(evidence: Evidence, power: int = 1) -> None:
+    draws, t, integral = sympy.symbols("M t I_g", positive=True)
+    total, draw = sympy.symbols("S x")
+    variance, spare, slack = nonnegative_symbols("v s_1 s_2")
+
+    def expectation(square: sympy.Expr, count: sympy.Expr) -> sympy.Expr:
+        """For a centred sum of `count` draws and one more centred draw, independent of it."""
+        moments = ([1, 0, count * variance], [1, 0, variance])
+        return sum(c * moments[0][i] * moments[1][j] for (i, j), c in sympy.Poly(square, total, draw).terms())
+
+    evidence.induction(
+        "The centred sum of M independent draws has second moment M v",
+        over="M",
+        base=(expectation(draw**2, sympy.S.Zero), variance),
+        step=(expectation((total + draw) ** 2, draws), (draws + 1) * variance),
+    )
+    squared_error = draws * (integral - spare) / draws**2
+    why = (
+        "DLS-17 gives v = I_g - s₁. A squared error with mean v/M is at least t times its indicator of "
+        "reaching t"
+    )
+    gap = spare / (draws * t) + slack / t
+    bound(evidence, why, (squared_error - slack) / t, integral / (draws**power * t), gap)
+    for (name, shape), m in product(SHAPES.items(), [1, 2, 5]):
+        mean, exact = _mean_of(shape, m), 2 * _exact_tail(shape).moment(1)
+        evidence.equal(mean.moment(2), exact / m, "variance of the mean", shape=name, M=m)
+        for radius in (fmpq(1, 20), fmpq(1, 8), fmpq(1, 4)):
+            outside = 1 - mean.integral(-radius, radius)
+            evidence.at_most(outside, exact / (m**power * radius**2), "tail", shape=name, M=m, t=radius**2)
+
+
+@claim(
+    "DLS-19",
+    "A ball that holds most of the mass",
+    statement=r"Let $\tilde\mu$ be the mean of $100 I_g$ draws and $t = 2(G^2 + 1/10)$, where "
+    r"$G = g^{-1}(\epsilon)$. With probability $9/10$ the ball of radius $\sqrt t$ about $\tilde\mu$ has "
+    r"mass at least $1 - \epsilon$, and then $f$ conditioned on it has "
+    r"$\mathrm{SI} \le 4\epsilon/\kappa + 2c$. Also $t = O(G^2)$.",
+    hypotheses=[TAIL_BOUND, r"$0 < \epsilon < 1/2$", r"$g^{-1}(1/2) \ge 1/10$"],
+    uses=["DLS-16", "DLS-18"],
+    for_all=["I_g", "G"],
+    scope="The bound on shift-invariance is DLS-16 for this ball",
+    false_variants={"radius G/2": {"factor": Fraction(1, 4)}},
+)
+def enclosing_ball(evidence: Evidence, factor: Fraction = Fraction(2)) -> None:
+    integral, reach = sympy.symbols("I_g G", positive=True)
+    offset, inner, extra = nonnegative_symbols("b s u")
+    tenth, draws = sympy.Rational(1, 10), 100 * integral + extra
+    why = "By DLS-18, with M = 100 I_g + u draws the squared error b² of the mean rarely reaches 1/10"
+    bound(evidence, why, integral / (draws * tenth), tenth, extra / (10 * draws))
+    t = sympy.Rational(factor) * (reach**2 + offset**2 + inner)
+    why = "Write 1/10 = b² + s. All but ε of the mass is within G of the mean, so within G + b of the centre"
+    bound(evidence, why, (reach + offset) ** 2, t, (reach - offset) ** 2 + 2 * inner)
+    least = tenth + extra
+    why = "G = 1/10 + u is at least 1/10, so t is at most 22 G²"
+    bound(evidence, why, 2 * (least**2 + tenth), 22 * least**2, 4 * extra + 20 * extra**2)
+    for width, accuracy in product([fmpq(1, 2), fmpq(1), fmpq(3, 2)], [fmpq(1, 100), fmpq(2, 5)]):
+        uniform = PiecewisePolynomial.uniform(-width / 2, width / 2)
+        draws, tail_radius = int((100 * uniform.moment(2)).ceil()), (1 - accuracy) * width / 2
+        radius = arb(rational(factor) * (tail_radius**2 + fmpq(1, 10))).sqrt()
+        # Any centre within this distance of the mean leaves the central 1 - ε of the mass in the ball.
+        leeway = fmpq((100 * (radius - tail_radius)).lower().floor().unique_fmpz(), 100)
+        success = _mean_of(uniform, draws).integral(-leeway, leeway)
+        evidence.at_least(success, fmpq(9, 10), "success", M=draws, eps=accuracy)
+        numeric_radius = paper.tail_radius(lambda r, w=float(width): max(0, 1 - 2 * r / w), float(accuracy))
+        ball = paper.compute_transformation(np.array([[-1.0], [4.0]]), numeric_radius)
+        evidence.agree([fmpq(3, 2), radius], [*ball.centre, ball.radius])

@@ -1,0 +1,81 @@
+"""The checkerboards give a lower bound that meets the learner's sample size, up to logarithms."""
+
+import sympy
+from flint import arb, fmpq
+
+from proofs_checks import Evidence, claim
+from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
+from proofs_checks.de_long_servedio.fano import draws_needed
+from symbolic.piecewise import checkerboard
+from verifygmm.fourier.paper import checkerboard_family
+
+
+@claim(
+    "SHARP-3",
+    "The sample lower bound has exponent d + 2",
+    statement=r"A learner that reaches $L^1$ error $\epsilon$ with probability $99/100$ on every "
+    r"$\frac{5}{2}\sqrt d$-shift-invariant density on $[-1,1]^d$ needs at least $(5\epsilon)^{-(d+2)}/64$ "
+    r"draws. DLS-41 has the exponent $d$, because it bounds the divergence of its family by $O(1)$ and not "
+    r"by $1/(2T^2)$.",
+    hypotheses=[r"$\epsilon \le 1/120$"],
+    uses=["DLS-22", "DLS-42", "DLS-45", "DLS-48"],
+    for_all=["d", "epsilon"],
+    scope="Takes Fano's and Hoeffding's inequalities as known; the second gives exp(n/16) balanced patterns "
+    "on n cells",
+    false_variants={"exponent d + 3": {"surplus": 3}},
+)
+def sharper_lower_bound(evidence: Evidence, surplus: int = 2) -> None:
+    T, n, d, accuracy = sympy.symbols("T n d epsilon", positive=True)
+    s, spare = nonnegative_symbols("s u")
+    normaliser, differing = (T + sympy.Rational(1, 2)) * n, n - spare
+
+    evidence.step(
+        "Take T = ⌈1/(10ε)⌉ >= 12 and n = (2T)^d cells. Shrinking the checkerboards into the cube keeps "
+        "distances and divergences, and multiplies the bound of DLS-45 by T",
+        T * 5 * sympy.sqrt(d) / (2 * T),
+        5 * sympy.sqrt(d) / 2,
+    )
+    why = (
+        "By DLS-48 they are over 2ε apart, as 8T + 4 < 8 (1/(10ε) + 1) + 4 <= 1/ε = 120 + u. So a learner "
+        "names its target"
+    )
+    bound(evidence, why, 8 * ((120 + spare) / 10 + 1) + 4, 120 + spare, 12 + spare / 5)
+
+    log_ratio = sympy.log(T + 1) - sympy.log(T)
+    divergence = differing / 2 * ((T + 1) * log_ratio - T * log_ratio) / normaliser
+    why = "Two balanced patterns that differ in n - u cells are each the higher one in half of those"
+    evidence.step(why, divergence, (1 - spare / n) * log_ratio / (2 * T + 1))
+    evidence.nonnegative(
+        "ln(1 + s) <= s, as their difference starts at 0 with the slope", (s - sympy.log(1 + s)).diff(s)
+    )
+    bound(
+        evidence,
+        "So the divergence is at most β = 1/(2T²)",
+        1 / (T * (2 * T + 1)),
+        1 / (2 * T**2),
+        1 / (2 * T**2 * (2 * T + 1)),
+    )
+
+    why = "Fano asks m β >= (99/100)(n/16) - ln 2, where ln 2 < 7/10 and n = 24 + u; so m β >= n/32"
+    information = sympy.Rational(99, 1600) * (24 + spare) - sympy.Rational(7, 10)
+    bound(evidence, why, (24 + spare) / 32, information, (56 + 49 * spare) / 1600)
+    draws = ((2 * T) ** d / 32 * 2 * T**2).subs(T, 1 / (10 * accuracy))
+    evidence.step(
+        "That bound on m grows with T, and at T = 1/(10ε) it is", draws, (5 * accuracy) ** -(d + surplus) / 64
+    )
+
+    for dimension, half_sides in [(1, (12, 48, 192)), (2, (12, 16, 24))]:
+        counts = []
+        for half_side in half_sides:
+            first, second = (
+                checkerboard(member.bits)
+                for member in checkerboard_family(half_side, dimension, 2, evidence.rng)
+            )
+            measured, limit = first.divergence(second), fmpq(1, 2 * half_side**2)
+            evidence.constant("divergence T^2", measured * half_side**2, d=dimension, T=half_side)
+            evidence.at_most(measured, limit, "divergence", d=dimension, T=half_side)
+            counts.append(draws_needed((2 * half_side) ** dimension, arb(limit)))
+        inverse_accuracies = [10 * half_side for half_side in half_sides]
+        evidence.exponent(
+            "draws", inverse_accuracies, counts, at_least=dimension + surplus, against="1/eps", d=dimension
+        )
