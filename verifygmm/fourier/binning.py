@@ -1,0 +1,103 @@
+"""The histograms of one region: planned on its sample, and filled from all rows."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from scipy.fft import prev_fast_len
+
+from ..arrays import Array
+from .cells import Locator, adaptive_edges
+from .regions import Region
+
+MOST_NODES = 2**17  # of the joint grid, which bounds the memory and the size of a saved model
+MOST_CELLS = 128  # along one of its axes
+FARTHEST_BOUND = 1e6  # in spreads; the tails put less mass than rounding error beyond it
+
+
+class Counts(NamedTuple):
+    """A fine histogram of each coordinate, a coarse one of them all, and the sum of squared weights."""
+
+    fine: tuple[Array, ...]
+    joint: Array
+    squared_weight: float
+
+
+class Binning:
+    """The cells of a region that holds about `n_rows` rows. They span its sample, or reach the `bounds`.
+
+    Attributes
+    ----------
+    edges : list of d ndarrays
+        Of the fine cells. Each cell of the joint grid is a run of equally many of them.
+    shape : tuple of d ints
+        Of the joint grid.
+    walled : ndarray of shape (d, 2)
+        Which ends are bounds.
+    """
+
+    def __init__(self, region: Region, bounds: Array, n_rows: float) -> None:
+        self.region = region
+        z = region.frame.coordinates(region.sample)
+        self.sorted_sample = np.sort(z)
+        self.shape = _grid_shape(_dependent_axes(z, self.sorted_sample), n_rows, z.shape[1])
+
+        # A bounded column is a coordinate of its own, so the diagonal holds its scale.
+        scales = np.where(np.isfinite(bounds), region.frame.matrix.diagonal()[:, None], 1)
+        limits = (bounds - region.frame.centre[:, None]) * scales
+        self.walled = np.abs(limits) < FARTHEST_BOUND
+        ranges = np.where(self.walled, limits, self.sorted_sample[:, [0, -1]])
+        ranges += [-1e-14, 1e-14] * (1 + np.abs(ranges))  # keeps the extreme rows inside
+
+        n_cells = np.clip(5 * n_rows**0.4, 256, 2048)
+        runs = [2 ** int(np.ceil(np.log2(n_cells / size))) for size in self.shape]
+        self.edges = [
+            adaptive_edges(values, low, high, run * size)
+            for values, (low, high), run, size in zip(
+                self.sorted_sample, ranges, runs, self.shape, strict=True
+            )
+        ]
+        self._locators = [Locator(edges) for edges in self.edges]
+        # What each fine cell adds to a row's flat index in the joint grid. Out of range, it overshoots.
+        self._size = int(np.prod(self.shape))
+        strides = self._size // np.cumprod(self.shape)
+        self._offsets = [
+            np.concatenate([[self._size], np.repeat(np.arange(size) * stride, run), [self._size]])
+            for size, stride, run in zip(self.shape, strides, runs, strict=True)
+        ]
+
+    def count(self, x: Array, weights: Array) -> Counts:
+        """The histograms of those rows that are in the region and in range. Costs O(n d²)."""
+        x, weights = self.region.select(x, weights)
+        cells = list(map(Locator.__call__, self._locators, self.region.frame.coordinates(x)))
+        joint = sum(map(np.take, self._offsets, cells))
+        weights = weights * (joint < self._size)
+        fine = tuple(
+            np.bincount(c, weights, len(e) + 1)[1:-1] for c, e in zip(cells, self.edges, strict=True)
+        )
+        coarse = np.bincount(joint, weights, self._size)[: self._size] if self._size > 1 else weights.sum()
+        return Counts(fine, coarse.reshape(self.shape), weights @ weights)
+
+
+def _dependent_axes(z: Array, ordered: Array) -> np.ndarray:
+    """The coordinates that a chi-squared test finds dependent on another. Below 3, none need be left out."""
+    d, n = z.shape
+    dependent = np.full(d, d == 2)
+    if d > 2:
+        k = int(np.clip(n**0.25, 2, 8))
+        bins = (z[:, None] > ordered[:, np.arange(1, k) * n // k, None]).sum(axis=1, dtype=np.uint8)
+        for i, j in combinations(range(d), 2):
+            table = np.bincount(k * bins[i] + bins[j], minlength=k * k)
+            dependent[[i, j]] |= table.var() * k**4 / n > (k - 1) ** 2 + 4.5 * (k - 1)
+    return dependent
+
+
+def _grid_shape(dependent: np.ndarray, n_rows: float, n_sampled: int) -> tuple[int, ...]:
+    """Spend the nodes on the dependent axes. The others get a few, for what a sample is too small to see."""
+    if len(dependent) == 1:
+        return (1,)
+    nodes, m = min(MOST_NODES, 64 * n_rows), max(1, dependent.sum())
+    few = max(2, int(min(np.sqrt(n_rows / n_sampled), nodes ** (1 / len(dependent)) - 1)))
+    affordable = (nodes / (few + 1) ** (len(dependent) - m)) ** (1 / m) - 1
+    many = prev_fast_len(max(few, int(min(affordable, MOST_CELLS, 4 * n_rows ** (1 / (m + 2))))))
+    return tuple(many if is_dependent else few for is_dependent in dependent)

@@ -1,0 +1,93 @@
+"""The density of one coordinate."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array
+from .cells import Locator
+
+TAIL_INDEX = 4  # the tails fall as a power, so that no point is absurdly unlikely, yet draws have a variance
+
+
+@dataclass(frozen=True, eq=False)
+class Marginal:
+    """A density that is linear between its knots and continues beyond them with power tails.
+
+    Attributes
+    ----------
+    knots, heights : ndarray of shape (k,)
+        Increasing points, and the positive density at each.
+    tails : ndarray of shape (2,)
+        The mass below the first knot and above the last. It is 0 at a bound.
+
+    Examples
+    --------
+    >>> uniform = Marginal(np.array([0.0, 2.0]), np.array([0.5, 0.5]), np.zeros(2))
+    >>> uniform.quantile(np.array([0.25])).tolist()
+    [0.5]
+    """
+
+    knots: Array
+    heights: Array
+    tails: Array
+
+    @classmethod
+    def from_histogram(cls, edges: Array, masses: Array, tails: Array) -> "Marginal":
+        """Join the middles of the cells, and add tails that reach no farther than the cells do."""
+        knots = np.concatenate([edges[:1], (edges[:-1] + edges[1:]) / 2, edges[-1:]])
+        heights = masses / np.diff(edges)
+        heights = np.concatenate([heights[:1], heights, heights[-1:]])
+        heights /= np.trapezoid(heights, knots)
+        tails = np.minimum(tails, heights[[0, -1]] * (edges[-1] - edges[0]) / TAIL_INDEX)
+        return cls(knots, heights * (1 - tails.sum()), tails)
+
+    @cached_property
+    def _levels(self) -> Array:
+        """The distribution function at the knots."""
+        pieces = np.diff(self.knots) * (self.heights[:-1] + self.heights[1:]) / 2
+        return np.cumsum(np.append(self.tails[0], pieces))
+
+    @cached_property
+    def _slopes(self) -> Array:
+        return np.diff(self.heights) / np.diff(self.knots)
+
+    @cached_property
+    def _locate(self) -> Locator:
+        return Locator(self.knots[1:-1])
+
+    def log_density_and_cdf(self, z: Array) -> tuple[Array, Array]:
+        """Both at once, since finding each point's piece is most of the work."""
+        inner = np.clip(z, self.knots[0], self.knots[-1])
+        piece = self._locate(inner)
+        offset, left = inner - self.knots[piece], self.heights[piece]
+        density = left + offset * self._slopes[piece]
+        log_density, cdf = np.log(density), self._levels[piece] + offset * (left + density) / 2
+
+        outside = np.flatnonzero(z != inner)
+        if outside.size:
+            excess = z[outside] - inner[outside]
+            tails = self.tails[(excess > 0).astype(int)]
+            with np.errstate(divide="ignore"):
+                depth = np.logaddexp(
+                    0, np.log(np.abs(excess)) + log_density[outside] - np.log(TAIL_INDEX * tails)
+                )
+            log_density[outside] -= (TAIL_INDEX + 1) * depth
+            beyond = tails * np.exp(-TAIL_INDEX * depth)
+            cdf[outside] = np.where(excess > 0, 1 - beyond, beyond)
+        return log_density, cdf
+
+    def quantile(self, levels: Array) -> Array:
+        """The inverse of the distribution function."""
+        inner = np.clip(levels, self._levels[0], self._levels[-1])
+        piece = np.searchsorted(self._levels[1:-1], inner)
+        mass, left = inner - self._levels[piece], self.heights[piece]
+        density = np.sqrt(np.maximum(left**2 + 2 * mass * self._slopes[piece], 0))
+        z = np.minimum(self.knots[piece] + 2 * mass / (left + density), self.knots[piece + 1])
+        for end, sign, beyond in (0, -1, levels), (-1, 1, 1 - levels):
+            outside = beyond < self.tails[end]
+            with np.errstate(divide="ignore"):
+                stretch = (self.tails[end] / beyond[outside]) ** (1 / TAIL_INDEX) - 1
+            z[outside] += sign * stretch * TAIL_INDEX * self.tails[end] / self.heights[end]
+        return z
