@@ -1,0 +1,5 @@
+"""Gaussian mixtures fitted to corrupted rows: the candidate list, the filter and the estimator."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,2 @@
+from .candidates import candidate_mixtures as candidate_mixtures
+from .estimator import RobustGaussianMixture as RobustGaussianMixture

@@ -1,0 +1,48 @@
+"""Least variances, which keep a component from collapsing onto a grid line or a pile-up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..data import PileUp, pile_ups, rounding_steps
+
+
+@dataclass(frozen=True, eq=False)
+class Floors:
+    """Each column's rounding step, the pile-ups, and the width over which each pile-up must be spread."""
+
+    steps: Array
+    pile_ups: tuple[PileUp, ...]
+    widths: tuple[float, ...]
+
+    @classmethod
+    def of(cls, x: Array, weights: Array) -> "Floors":
+        piles = pile_ups(x, weights)
+        widths = tuple(_width(pile, x[:, pile.column], weights) for pile in piles)
+        return cls(rounding_steps(x, weights), piles, widths)
+
+    def widened(self, means: Array, covariances: Array) -> Array:
+        """The most likely covariances that are, in every direction, at least as wide as the floors."""
+        # At this variance the peak density times the step is 1: no grid line gets more than all the mass.
+        variances = np.tile(self.steps**2 / (2 * np.pi), (len(means), 1))
+        for pile, width in zip(self.pile_ups, self.widths, strict=True):
+            needed = width**2 - np.minimum(np.abs(means[:, pile.column] - pile.value), width) ** 2
+            variances[:, pile.column] = np.maximum(variances[:, pile.column], needed)
+        if not variances.any():
+            return covariances
+        floors = variances[:, :, None] * np.eye(means.shape[1])
+        # In coordinates where their sum is the identity, a covariance and its floor share their axes.
+        roots = np.linalg.cholesky(covariances + floors)
+        whiteners = np.linalg.inv(roots.mT).mT
+        floor_parts, axes = np.linalg.eigh(whiteners @ floors @ whiteners.mT)
+        axes = roots @ axes
+        return covariances + (axes * np.maximum(2 * floor_parts - 1, 0)[:, None]) @ axes.mT
+
+
+def _width(pile: PileUp, column: Array, weights: Array) -> float:
+    """The spread at which a pile-up would be about as dense as the rows around it."""
+    others = column != pile.value
+    as_many = min(pile.share / (1 - pile.share), 0.8)
+    distances = np.abs(column[others] - pile.value)
+    return float(np.quantile(distances, as_many, weights=weights[others], method="inverted_cdf"))
