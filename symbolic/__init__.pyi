@@ -13,6 +13,9 @@ from .normal_form import TooLargeError as TooLargeError
 from .operators import DifferentialOperator as DifferentialOperator
 from .operators import matched_operator as matched_operator
 from .operators import partial as partial
+from .prover import Decision as Decision
+from .prover import check_certificate as check_certificate
+from .prover import prove as prove
 from .recurrences import Recurrence as Recurrence
 from .rings import Ring as Ring
 from .rings import expand as expand

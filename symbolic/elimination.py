@@ -7,7 +7,9 @@ from flint import fmpq_mat, fmpq_mpoly
 
 from symbolic.normal_form import TooLargeError
 
-MAX_ELIMINATION_WORDS = 200_000
+# Sizes in machine words. Elimination takes a gcd of every entry at every step, so it can afford far less.
+MAX_ELIMINATION_WORDS = 30_000
+MAX_SOLUTION_WORDS = 1_000_000
 
 Row = list[fmpq_mpoly]
 
@@ -32,7 +34,7 @@ def polynomial_kernel_vector(rows: list[Row]) -> Row:
         pending.remove(column)
         pivots.append((column, rows[index]))
         rows = [_eliminate(row, rows[index], column) for i, row in enumerate(rows) if i != index]
-        _require_small(entry for row in rows for entry in row)
+        _require_small((entry for row in rows for entry in row), MAX_ELIMINATION_WORDS)
     if any(map(any, rows)):
         raise ValueError("the equations have no non-zero solution")
 
@@ -42,13 +44,13 @@ def polynomial_kernel_vector(rows: list[Row]) -> Row:
         common = row[column].gcd(rest)
         scale = row[column] / common
         solution = {known: scale * value for known, value in solution.items()} | {column: -rest / common}
-        _require_small(solution.values())
+        _require_small(solution.values(), MAX_SOLUTION_WORDS)
     return [solution[column] for column in range(width)]
 
 
-def _require_small(entries: Iterable[fmpq_mpoly]) -> None:
+def _require_small(entries: Iterable[fmpq_mpoly], limit: int) -> None:
     words = sum(len(e) * (1 + e.leading_coefficient().height_bits() // 64) for e in entries)
-    if words > MAX_ELIMINATION_WORDS:
+    if words > limit:
         raise TooLargeError("the solution is too large to hold; give numbers for more of the parameters")
 
 
