@@ -4,10 +4,15 @@ from .distributions import total_variation as total_variation
 from .files import load as load
 from .files import save as save
 from .fourier import FourierDensity as FourierDensity
+from .fourier import FourierDistribution as FourierDistribution
 from .hermite import hermite_features as hermite_features
 from .hermite import hermite_moments as hermite_moments
 from .mixtures import RobustGaussianMixture as RobustGaussianMixture
+from .mixtures import candidate_mixtures as candidate_mixtures
 from .moment_learner import HermiteMixtureDensity as HermiteMixtureDensity
 from .moment_learner import robust_hermite_moments as robust_hermite_moments
+from .robust import huber_contamination as huber_contamination
 from .robust import robust_covariance as robust_covariance
 from .robust import robust_mean as robust_mean
+from .robust import select_density as select_density
+from .robust import strong_contamination as strong_contamination

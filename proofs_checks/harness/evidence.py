@@ -136,17 +136,17 @@ class Evidence:
         if len(xs) != len(ys) or len(xs) < 2 or not all(real(v) > 0 for v in (*xs, *ys)):
             raise Unsettled(f"{what}: an exponent needs two or more pairs of positive values")
         us, vs = ([flint.arb(real(v)).log() for v in values] for values in (xs, ys))
-        u0, v0 = sum(us) / len(us), sum(vs) / len(vs)
+        u0, v0 = (sum(logs, flint.arb()) / len(logs) for logs in (us, vs))
         slope = sum((u - u0) * v for u, v in zip(us, vs, strict=True)) / sum((u - u0) * u for u in us)
         name = what + "".join(f", {key} = {brief(plain(value))}" for key, value in where.items())
-        points = [[float(real(v)) for v in values] for values in (xs, ys)]
-        self.sweeps.append(Sweep(name, against, *points, float(slope), float((v0 - slope * u0).exp())))
+        across, up = ([float(real(v)) for v in values] for values in (xs, ys))
+        self.sweeps.append(Sweep(name, against, across, up, float(slope), float((v0 - slope * u0).exp())))
         label = f"exponent of {name} in {against}"
         self.measurements[label] = Measurement(label, "exponent", float(slope), {})
         rigorous = is_rigorous(*xs, *ys)
         for relation, limit, sides in (("≥", at_least, (at_least, slope)), ("≤", at_most, (slope, at_most))):
             if limit is not None and not is_at_most(*sides):
-                swept = where | {against: points[0], what: points[1]}
+                swept = where | {against: across, what: up}
                 self._refute(f"exponent of {what} in {against}", slope, relation, limit, swept, rigorous)
         if at_least is not None or at_most is not None:
             for x in xs:

@@ -95,7 +95,10 @@ def _symbolic_disagreement(left: sympy.Expr, right: sympy.Expr) -> Witness | Non
     proof = prove(left, right)
     if proof.verdict == "undecided":
         raise Unsettled(f"{left} = {right} could not be decided: {proof.reason}")
-    return None if proof.verdict == "proved" else {"counterexample": str(proof.counterexample)}
+    if proof.conditions:
+        raise Unsettled(f"{left} = {right} is proved only where {list(proof.conditions)}")
+    found = proof.counterexample
+    return None if found is None else {str(symbol): value for symbol, value in found.point.items()}
 
 
 def _sampled_values(expression: sympy.Expr, tries: int = 3) -> list[tuple[Witness, sympy.Expr]]:
@@ -104,7 +107,7 @@ def _sampled_values(expression: sympy.Expr, tries: int = 3) -> list[tuple[Witnes
     functions = sorted({f.func for f in expression.atoms(AppliedUndef)}, key=str)
     found = []
     for _ in range(tries):
-        concrete = expression
+        concrete: Any = expression
         point: Witness = {}
         for function in functions:
             choice = _sample_function(rng.randint(2, 9))

@@ -56,7 +56,8 @@ def mathml(formula: str) -> Markup:
 
 def unicode_formula(formula: str) -> str:
     parser, converter = _unicode_rules()
-    return " ".join(converter.latex_to_text(formula, latex_context=parser).split())
+    text = converter.latex_to_text(formula, latex_context=parser)
+    return " ".join(re.sub("([≤≥≠∈⊂⊆→↦∼≈⪯⪰])", r" \1 ", text).split())
 
 
 def _convert(text: str, words: Callable[[str], str], formula: Callable[[str], str]) -> str:
@@ -74,7 +75,9 @@ def _unicode_rules() -> tuple[macrospec.LatexContextDb, latex2text.LatexNodes2Te
 
     pairs = dict.fromkeys(("frac", "tfrac", "dfrac"), fraction) | {"binom": "C(%s, %s)"}
     symbols = {"|": "‖", "lVert": "‖", "rVert": "‖", "lvert": "|", "rvert": "|", "ne": "≠", "deg": "deg "}
-    symbols |= dict.fromkeys(("big", "Big", "bigl", "bigr", "Bigl", "Bigr", "left", "right"), "")
+    symbols |= dict.fromkeys(
+        ("big", "Big", "bigl", "bigr", "Bigl", "Bigr", "left", "right", "operatorname"), ""
+    )
     parser = latexwalker.get_default_latex_context_db()
     parser.add_context_category("pairs", [macrospec.MacroSpec(name, "{{") for name in pairs], prepend=True)
     rules = latex2text.get_default_latex_context_db()
@@ -82,5 +85,5 @@ def _unicode_rules() -> tuple[macrospec.LatexContextDb, latex2text.LatexNodes2Te
     rules.add_context_category("grouping", macros, prepend=True)
     rules.set_unknown_macro_spec(latex2text.MacroTextSpec("", lambda node: node.macroname))
     return parser, latex2text.LatexNodes2Text(
-        rules, keep_braced_groups=True, strict_latex_spaces={"between-latex-constructs": True}
+        rules, keep_braced_groups=True, strict_latex_spaces="based-on-source"
     )

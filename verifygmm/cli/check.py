@@ -30,8 +30,10 @@ def check(
     from proofs_checks import select_claims
     from proofs_checks.harness.running import run_claims
     from proofs_checks.reports import data, documents, terminal
+    from verifygmm.files.atomic import check_outputs, replacing
 
     names = names or []
+    check_outputs([json, html, errata], inputs=[Path(name) for name in names if name.endswith(".py")])
     order = [claim.id for claim in select_claims(*names)]
     status = Console(stderr=True)
     running = run_claims(names, seed, thorough, jobs)
@@ -42,11 +44,13 @@ def check(
 
     console = Console(width=None if Console().is_terminal else 160)
     console.print(*(map(terminal.explanation, results) if explain else [terminal.overview(results)]))
-    if json:
-        json.write_text(data.json_report(results, seed, thorough), encoding="utf-8")
-    if html:
-        html.write_text(documents.web_page(results, seed, thorough), encoding="utf-8")
-    if errata:
-        errata.write_text(documents.errata_page(results), encoding="utf-8")
+    for path, render in (
+        (json, lambda: data.json_report(results, seed, thorough)),
+        (html, lambda: documents.web_page(results, seed, thorough)),
+        (errata, lambda: documents.errata_page(results)),
+    ):
+        if path:
+            with replacing(path) as draft:
+                draft.write_text(render(), encoding="utf-8")
     if not all(result.passed for result in results):
         raise typer.Exit(1)
