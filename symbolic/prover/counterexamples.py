@@ -1,0 +1,98 @@
+"""Look for a point where the two sides differ, in exact arithmetic."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import product
+
+import sympy as sp
+from sympy import Expr, Symbol
+from sympy.core.evalf import PrecisionExhausted
+
+from .decision import Counterexample
+from .flattening import Flattener
+from .language import He
+from .normal_form import Normaliser
+from .obstacles import Point, Split, Stuck, Undefined
+
+TRIAL_VALUES = [
+    sp.Rational(text) for text in "1 2 1/2 3 -1 1/3 -2 1/5 5 -1/3 2/7 7 -3 1/11 4 -5/13 1/50".split()
+]
+
+
+def small_indices(indices: list[Symbol], total: int) -> Iterator[Point]:
+    """All values with the given sum or less, smallest first."""
+    values = (v for v in product(range(total + 1), repeat=len(indices[:5])) if sum(v) <= total)
+    for value in sorted(values, key=sum):
+        yield dict.fromkeys(indices, sp.S.Zero) | dict(zip(indices, map(sp.Integer, value), strict=False))
+
+
+class Refuter:
+    """Evaluates both sides at given indices, and remembers the first place where one has no value."""
+
+    def __init__(self, sides: list[Expr], names: Point, indices: list[Symbol]) -> None:
+        self.sides, self.names, self.indices = sides, names, indices
+        self.undefined: str | None = None
+        self._tried: list[Point] = []
+        self._flattener = Flattener()
+
+    def search(self, candidates: Iterable[Point]) -> Counterexample | None:
+        for candidate in candidates:
+            values = {index: candidate.get(index, sp.S.Zero) for index in self.indices}
+            if values in self._tried:
+                continue
+            self._tried.append(values)
+            try:
+                if found := self._compare(values):
+                    return found
+            except Undefined as error:
+                point = self._original(values).items()
+                where = ", ".join(f"{symbol} = {value}" for symbol, value in point if value.is_Integer)
+                self.undefined = self.undefined or (f"at {where} {error}" if where else str(error))
+            except (Stuck, Split):
+                continue
+        return None
+
+    def _compare(self, values: Point) -> Counterexample | None:
+        sides = [side.xreplace(values) for side in self.sides]
+        bodies = [[term.body for term in self._flattener.terms(side)] for side in sides]
+        normaliser = Normaliser(self._flattener.field, bodies[0] + bodies[1])
+        forms = list(map(normaliser.form, bodies))
+        if any(atom.has(He) for form in forms for shape in form for atom, _ in shape.atoms):
+            raise Undefined("it needs a Hermite polynomial of negative degree")
+        if forms[0] == forms[1]:
+            return None
+        closed = list(map(normaliser.expression, forms))
+        divisors = [p.base for side in sides for p in side.atoms(sp.Pow) if p.exp.is_negative]
+        for point in self._continuous_points():
+            if any(divisor.xreplace(point) == 0 for divisor in divisors):
+                continue
+            if any((radius.xreplace(point) < 1) is not sp.true for radius in self._flattener.radii):
+                continue
+            left, right = (side.xreplace(point) for side in closed)
+            if _differ(left, right):
+                return Counterexample(self._original(values | point), left, right)
+        return None
+
+    def _continuous_points(self) -> Iterator[Point]:
+        """Simple values that each symbol's own assumptions allow."""
+        symbols = sorted((s for s, name in self.names.items() if not name.has(*self.indices)), key=str)
+        allowed = [[v for v in TRIAL_VALUES if sp.check_assumptions(v, against=s)] for s in symbols]
+        for attempt in range(2 * len(TRIAL_VALUES) if all(allowed) else 0):
+            stride = 1 + attempt // len(TRIAL_VALUES) * 4
+            yield {
+                self.names[symbol]: choices[(attempt + stride * place) % len(choices)]
+                for place, (symbol, choices) in enumerate(zip(symbols, allowed, strict=True))
+            }
+
+    def _original(self, values: Point) -> Point:
+        return {symbol: self.names[symbol].xreplace(values) for symbol in sorted(self.names, key=str)}
+
+
+def _differ(left: Expr, right: Expr) -> bool:
+    """Whether two numbers are finite and differ; `strict` refuses digits that cancellation spoiled."""
+    if any(side.has(sp.nan, sp.zoo, sp.oo, -sp.oo) for side in (left, right)):
+        return False
+    with suppress(PrecisionExhausted):
+        gaps = [(left - right).evalf(digits, strict=True) for digits in (20, 60)]
+        return bool(gaps[0] != 0 and abs(gaps[0] - gaps[1]) < abs(gaps[1]) / 10**10)
+    return False

@@ -1,0 +1,77 @@
+"""`prove`: try small cases, search for a proof, and have it checked."""
+
+from functools import partial
+
+import sympy as sp
+from sympy import Expr
+
+from .checker import check_certificate
+from .counterexamples import Refuter, small_indices
+from .decision import Decision
+from .flattening import Flattener
+from .language import indices_of, stand_ins, translate
+from .obstacles import Stuck
+from .search import Search
+
+
+def prove(left: Expr | int, right: Expr | int) -> Decision:
+    """Decide whether `left == right` for all values that the symbols' assumptions allow.
+
+    The kinds are polynomial combinations of Hermite polynomials, factorials, binomials, powers
+    and exponentials; their derivatives of any order, finite sums, exponential generating
+    functions and Gaussian integrals. Symbols declared as non-negative integers are indices.
+    A proof covers every index, and every point where the sides' denominators are not zero.
+    It is reported only after `check_certificate` has replayed it. Work is bounded, at a few seconds.
+
+    Parameters
+    ----------
+    left, right : SymPy expressions, with `Sum`, `Integral` and `Derivative` unevaluated
+
+    Returns
+    -------
+    Decision
+
+    Examples
+    --------
+    >>> from sympy import Sum, binomial, hermite_prob as He, symbols
+    >>> n, k = symbols("n k", integer=True, nonnegative=True)
+    >>> x, y = symbols("x y")
+    >>> prove(He(n, x + y), Sum(binomial(n, k) * He(k, x) * y ** (n - k), (k, 0, n))).verdict
+    'proved'
+    >>> prove(Sum((-1) ** k * binomial(n, k), (k, 0, n)), 0).counterexample
+    Counterexample(point={n: 0}, left=1, right=0)
+    """
+    left, right = _expression(left), _expression(right)
+    decide = partial(Decision, left, right)
+    try:
+        names = stand_ins(left.free_symbols | right.free_symbols)
+        sides = [translate(side, names) for side in (left, right)]
+    except Stuck as stuck:
+        return decide("undecided", reason=str(stuck))
+    indices = indices_of(sp.Tuple(*names.values()))
+    refuter, search = Refuter(sides, names, indices), Search(Flattener())
+    counterexample, reason, suspects = refuter.search(small_indices(indices, 2)), refuter.undefined, []
+    if not counterexample and not reason:
+        try:
+            proof = search.prove(sp.Add(sides[0], -sides[1], evaluate=False))
+        except Stuck as stuck:
+            reason, suspects = str(stuck), stuck.suspects
+        else:
+            radii = sorted(search.flattener.radii, key=str)
+            certificate = {"format": 1, "below one": list(map(str, radii)), "proof": proof}
+            if check_certificate(left, right, certificate):
+                return decide("proved", tuple(search.steps), certificate, tuple(r < 1 for r in radii))
+            reason = "a proof was found, but the checker could not replay it"
+    counterexample = counterexample or refuter.search(
+        [*suspects, *small_indices(indices, 12 // (len(indices) or 1))]
+    )
+    if counterexample:
+        return decide("refuted", counterexample=counterexample, reason=str(counterexample))
+    return decide("undecided", reason=refuter.undefined or reason or "")
+
+
+def _expression(side: object) -> Expr:
+    side = sp.Integer(side) if isinstance(side, int) else sp.Float(side) if isinstance(side, float) else side
+    if not isinstance(side, Expr) or side.is_Matrix:
+        raise ValueError(f"each side must be a scalar SymPy expression or an integer, not {side!r}")
+    return side

@@ -1,0 +1,277 @@
+"""Bring a goal into a sum of products, each under its binders and without a pole at the integers."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
+
+import sympy as sp
+from sympy import Dummy, Expr, Symbol
+
+from . import closed_forms, regions
+from .field import Field
+from .language import CIRCLED, FREE, INTEGRATED, Binders, Differentiate, He, Integrate, K, Residue, Total
+from .obstacles import Stuck, Undefined
+from .regions import Region
+
+MAX_TERMS = 3000
+BY_EXPONENTIALS = (sp.sin, sp.cos, sp.sinh, sp.cosh)
+
+
+class Term(NamedTuple):
+    binders: Binders
+    body: Expr
+
+
+def rebuild(terms: Iterable[Term]) -> Expr:
+    return sp.Add(*(binders.around(body) for binders, body in terms))
+
+
+def _is_algebraic(e: Expr) -> bool:
+    if e.is_Pow:
+        return e.exp.is_Rational and _is_algebraic(e.base)
+    if e.is_Add or e.is_Mul:
+        return all(map(_is_algebraic, e.args))
+    return e.is_Symbol or e.is_Rational or e in (sp.I, sp.pi)
+
+
+def _free(body: Expr) -> list[Term]:
+    return [Term(FREE, body)] if body != 0 else []
+
+
+class Flattener:
+    """Raises `Split` if some factor is regular only case by case. Collects radii of convergence."""
+
+    def __init__(self) -> None:
+        self.field = Field()
+        self.radii: set[Expr] = set()
+        self._known: dict[tuple[Expr, Region], list[Term]] = {}
+
+    def terms(self, e: Expr, region: Region = ()) -> list[Term]:
+        if (e, region) not in self._known:
+            self._known[e, region] = self._terms(e, region)
+        return self._known[e, region]
+
+    def _terms(self, e: Expr, region: Region) -> list[Term]:
+        if _is_algebraic(e):
+            for power in e.atoms(sp.Pow):
+                if power.exp < 0:
+                    regions.require_nonzero(power.base, region)
+            return _free(e)
+        if e.is_Add:
+            return _merged(term for argument in e.args for term in self.terms(argument, region))
+        if e.is_Mul:
+            return reduce(_product, [self.terms(argument, region) for argument in e.args])
+        if e.is_Pow or isinstance(e, sp.exp) or e is sp.E:
+            return self._power(*e.as_base_exp(), region)
+        if isinstance(e, Total):
+            return self._total(*e.args, region)
+        if isinstance(e, Integrate):
+            return self._integrate(self.terms(e.args[0], region), e.args[1], region)
+        if isinstance(e, Residue):
+            return self._residue(self.terms(e.args[0], region), e.args[1], region)
+        if isinstance(e, Differentiate):
+            return self._differentiate(*e.args, region)
+        return self._function(e, region)
+
+    def _function(self, e: Expr, region: Region) -> list[Term]:
+        if e in (sp.zoo, sp.nan, sp.oo, -sp.oo):
+            raise Undefined("it has an infinite or undefined term")
+        if isinstance(e, He):
+            regions.require_integer(e.args[0])
+            return _free(He(e.args[0], self._algebraic(e.args[1], region)))
+        if isinstance(e, sp.gamma):
+            if regions.integer_slopes(e.args[0])[1].is_Integer:
+                regions.require_nonnegative(e.args[0] - 1, region, "it takes a negative factorial")
+            return _free(e)
+        if isinstance(e, sp.binomial):
+            top, bottom = e.args
+            regions.require_integer(bottom)
+            parts = [sp.gamma(top + 1), 1 / sp.gamma(bottom + 1), 1 / sp.gamma(top - bottom + 1)]
+            return reduce(_product, [self.terms(part, region) for part in parts])
+        return self.terms(_definition(e), region)
+
+    def _algebraic(self, e: Expr, region: Region) -> Expr:
+        if not _is_algebraic(e):
+            regions.settle(e)
+            raise Stuck(f"{e} stands where only an algebraic expression can be decided")
+        self.terms(e, region)
+        return e
+
+    def _power(self, base: Expr, power: Expr, region: Region) -> list[Term]:
+        if base is sp.E:
+            return _free(sp.exp(self._algebraic(power, region)))
+        if not power.is_Rational:
+            regions.affine(power)
+            if base == 0:
+                regions.split_on_sign(power)
+            if any(s.is_integer for s in base.free_symbols):
+                raise Stuck(f"{base**power} has an index in both its base and its exponent")
+            return _free(self._algebraic(base, region) ** power)
+        if power.is_Integer and power > 0:
+            return reduce(_product, [self.terms(base, region)] * int(power))
+        if isinstance(base, sp.factorial):
+            base = sp.gamma(base.args[0] + 1)
+        if isinstance(base, sp.gamma) and power.is_Integer:
+            argument = base.args[0]
+            at_a_pole = regions.integer_slopes(argument)[1].is_Integer
+            return [] if at_a_pole and regions.never_negative(-argument, region) else _free(base**power)
+        return self._reciprocal_or_root(base, power, region)
+
+    def _reciprocal_or_root(self, base: Expr, power: Expr, region: Region) -> list[Term]:
+        terms = self.terms(base, region)
+        if not terms and power < 0:
+            raise Undefined("it divides by zero")
+        if len(terms) != 1 or terms[0].binders != FREE or terms[0].body.has(He):
+            raise Stuck(f"{base**power} is a quotient or root outside the kinds")
+        body = terms[0].body
+        if power.is_Integer:
+            return reduce(_product, [self.terms(f**power, region) for f in sp.Mul.make_args(body)])
+        result = sp.S.One
+        for factor in sp.Mul.make_args(body):
+            if not factor.is_positive:
+                raise Stuck(f"{factor} is under a root and is not known to be positive")
+            result *= _root_of_positive(factor, power)
+        return _free(result)
+
+    def _total(self, body: Expr, k: Symbol, upper: Expr, region: Region) -> list[Term]:
+        if upper == sp.oo:
+            inside = (*region, (k, sp.S.Zero, upper))
+            return _merged(t for term in self.terms(body, inside) for t in self._series(term, k, region))
+        regions.require_integer(upper)
+        regions.require_nonnegative(upper + 1, region, "a sum runs backwards")
+        if upper.is_Integer:
+            if upper > MAX_TERMS:
+                raise Stuck(f"a sum has more than {MAX_TERMS} terms")
+            summands = (body.xreplace({k: sp.Integer(i)}) for i in range(upper + 1))
+            return _merged(term for summand in summands for term in self.terms(summand, region))
+        if region:
+            raise Stuck("nested sums of variable length are outside the kinds")
+        terms = self.terms(body.xreplace({k: K}), ((K, sp.S.Zero, upper),))
+        return [Term(binders._replace(upper=upper), summand) for binders, summand in terms]
+
+    def _series(self, term: Term, k: Symbol, region: Region) -> list[Term]:
+        if term.binders.circled:
+            raise Stuck("an infinite sum of derivatives of variable order is outside the kinds")
+        integrand, gaussians, radius = closed_forms.exponential_series(term.body, k, term.binders.integrated)
+        terms = self.terms(integrand, region)
+        if radius is not None and (radius < 1) is not sp.true:
+            if any(s.is_Dummy or s.is_integer for s in radius.free_symbols):
+                raise Stuck("an infinite sum converges only for some indices or points of integration")
+            self.radii.add(radius)
+        for y in gaussians:
+            terms = self._integrate(terms, y, region, dominated=radius is not None)
+        return self.terms(term.binders.around(rebuild(terms)), region) if term.binders != FREE else terms
+
+    def _integrate(self, terms: list[Term], x: Symbol, region: Region, dominated: bool = False) -> list[Term]:
+        result = []
+        for binders, body in terms:
+            inside = region if binders.upper is None else ((K, sp.S.Zero, binders.upper),)
+            fixed = closed_forms.has_fixed_degree(body, x) and not binders.integrated
+            if not (dominated and fixed and all(p.exp > 0 for p in body.atoms(sp.Pow) if p.has(x))):
+                closed_forms.require_decay(body, [*binders.integrated, x], inside, self.field)
+            if fixed:
+                value = closed_forms.gaussian_integral(body, x, self.field)
+                result += [Term(binders, t.body) for t in self.terms(value, inside)]
+            else:
+                name = _next_name(INTEGRATED, binders.integrated)
+                binders = binders._replace(integrated=(*binders.integrated, name))
+                result.append(Term(binders, body.xreplace({x: name})))
+        return _merged(result)
+
+    def _residue(self, terms: list[Term], z: Symbol, region: Region) -> list[Term]:
+        result = []
+        for binders, body in terms:
+            value = closed_forms.residue(body, z)
+            if value is not None:
+                result += self.terms(binders.around(value), region)
+            else:
+                name = _next_name(CIRCLED, binders.circled)
+                binders = binders._replace(circled=(*binders.circled, name))
+                result.append(Term(binders, body.xreplace({z: name})))
+        return _merged(result)
+
+    def _differentiate(self, body: Expr, x: Symbol, order: Expr, region: Region) -> list[Term]:
+        regions.require_integer(order)
+        regions.require_nonnegative(order, region, "a derivative has negative order")
+        terms = self.terms(body, region)
+        if any(atom.has(x) for _, b in terms for atom in b.atoms(sp.gamma)) or any(
+            p.exp.has(x) for _, b in terms for p in b.atoms(sp.Pow)
+        ):
+            raise Stuck("derivatives of gamma functions and of general powers are outside the kinds")
+        if order.is_Integer:
+            for _ in range(order):
+                terms = self.terms(rebuild(Term(b, body.diff(x)) for b, body in terms), region)
+            return terms
+        z = Dummy("z")  # Cauchy's formula
+        pole = sp.gamma(order + 1) * z ** (-order - 1)
+        return self._residue([Term(b, pole * body.xreplace({x: x + z})) for b, body in terms], z, region)
+
+
+def _definition(e: Expr) -> Expr:
+    if isinstance(e, sp.factorial):
+        return sp.gamma(e.args[0] + 1)
+    if isinstance(e, BY_EXPONENTIALS):
+        return e.rewrite(sp.exp, deep=False)
+    if isinstance(e, sp.FallingFactorial | sp.RisingFactorial):
+        start, count = e.args
+        top = start if isinstance(e, sp.FallingFactorial) else start + count - 1
+        return sp.binomial(top, count) * sp.factorial(count)
+    if isinstance(e, sp.factorial2):
+        half = e.args[0] / 2
+        if regions.integer_slopes(half)[1].is_Integer:
+            return 2**half * sp.gamma(half + 1)
+        regions.require_integer(half + sp.S.Half)
+        return 2 ** (half + sp.S.Half) * sp.gamma(half + 1) / sp.sqrt(sp.pi)
+    regions.settle(e)
+    raise Stuck(f"{type(e).__name__} is outside the kinds that can be decided")
+
+
+def _root_of_positive(factor: Expr, power: Expr) -> Expr:
+    """Roots of (n + 2)! and n! must meet, so the former is split into roots of its factors."""
+    base, multiplicity = factor.as_base_exp()
+    if not (base.is_positive and multiplicity.is_real):
+        raise Stuck(f"{base} is under a root and is not known to be positive")
+    if isinstance(base, sp.gamma):
+        shift, rest = base.args[0].as_coeff_Add()
+        if shift.is_Integer and shift > 0 and rest.is_nonnegative:
+            parts = [sp.gamma(rest + 1), *(rest + i for i in range(1, shift))]
+            return sp.Mul(*(part ** (multiplicity * power) for part in parts))
+    return base ** (multiplicity * power)
+
+
+def _next_name(names: tuple[Symbol, ...], taken: tuple[Symbol, ...]) -> Symbol:
+    if len(taken) == len(names):
+        raise Stuck("too many integrals or derivatives of variable order are nested")
+    return names[len(taken)]
+
+
+def _merged(terms: Iterable[Term]) -> list[Term]:
+    """Collect terms that differ by a rational factor."""
+    weights: dict[Term, Expr] = defaultdict(int)
+    for binders, body in terms:
+        weight, rest = body.as_coeff_Mul()
+        weights[Term(binders, rest)] += weight
+    return [Term(binders, weight * rest) for (binders, rest), weight in weights.items() if weight]
+
+
+def _product(left: list[Term], right: list[Term]) -> list[Term]:
+    if len(left) * len(right) > MAX_TERMS:
+        raise Stuck(f"it expands to more than {MAX_TERMS} terms")
+    return _merged(_times(first, second) for first in left for second in right)
+
+
+def _times(left: Term, right: Term) -> Term:
+    if right.binders == FREE:
+        return Term(left.binders, left.body * right.body)
+    (upper, integrated, circled), renamed = left.binders, {}
+    if upper is not None and right.binders.upper is not None:
+        raise Stuck("products of sums of variable length are outside the kinds")
+    for x in right.binders.integrated:
+        renamed[x] = _next_name(INTEGRATED, integrated)
+        integrated += (renamed[x],)
+    for z in right.binders.circled:
+        renamed[z] = _next_name(CIRCLED, circled)
+        circled += (renamed[z],)
+    binders = Binders(right.binders.upper if upper is None else upper, integrated, circled)
+    return Term(binders, left.body * right.body.xreplace(renamed))

@@ -1,0 +1,145 @@
+"""The prover's own function symbols, and the translation of a claim into them.
+
+SymPy's Hermite classes evaluate themselves wrongly at zero and fail at negative degrees, and its
+`Sum` and `Integral` are slow to rebuild. The heads here do nothing until asked.
+"""
+
+from typing import Any, NamedTuple
+
+import sympy as sp
+from sympy import Dummy, Expr, Function, Symbol
+
+from .obstacles import Point, Stuck
+
+K = Dummy("k", integer=True, nonnegative=True)
+INTEGRATED = tuple(Dummy(name, real=True) for name in "uvwpqr")
+CIRCLED = tuple(Dummy(name) for name in ("z", "zeta", "omega"))
+CONSTANTS = (sp.I, sp.pi, sp.E)
+SIGNS = ("real", "positive", "negative", "nonnegative", "nonpositive")
+
+
+class He(Function):
+    """He(n, x), the probabilists' Hermite polynomial."""
+
+    def fdiff(self, argindex: int = 2) -> Expr:
+        degree, argument = self.args
+        return degree * He(degree - 1, argument)
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        degree, argument = map(printer._print, self.args)
+        return rf"\mathit{{He}}_{{{degree}}}^{{{exp or ''}}}\left({argument}\right)"
+
+
+class Total(Function):
+    """Total(f, k, upper), the sum of f over k = 0, ..., upper."""
+
+
+class Integrate(Function):
+    """Integrate(f, x), the integral of f over the real line."""
+
+
+class Differentiate(Function):
+    """Differentiate(f, x, order)."""
+
+
+class Residue(Function):
+    """Residue(f, z), the coefficient of 1/z in f."""
+
+
+class Binders(NamedTuple):
+    """What stands in front of a term: a sum over `K` up to `upper`, integrals and residues."""
+
+    upper: Expr | None = None
+    integrated: tuple[Symbol, ...] = ()
+    circled: tuple[Symbol, ...] = ()
+
+    @property
+    def variables(self) -> tuple[Symbol, ...]:
+        return (() if self.upper is None else (K,)) + self.integrated + self.circled
+
+    def around(self, body: Expr) -> Expr:
+        for z in self.circled:
+            body = Residue(body, z)
+        for x in self.integrated:
+            body = Integrate(body, x)
+        return body if self.upper is None else Total(body, K, self.upper)
+
+
+FREE = Binders()
+
+
+def indices_of(expression: Expr) -> list[Symbol]:
+    """The claim's own integer symbols; every bound variable is a `Dummy`."""
+    return sorted((s for s in expression.free_symbols if s.is_integer and not s.is_Dummy), key=str)
+
+
+def stand_ins(symbols: set[Symbol]) -> Point:
+    """Express each symbol by one that ranges over 0, 1, 2, ... or over a continuum."""
+    if len({s.name for s in symbols}) < len(symbols):
+        raise Stuck("two different symbols have the same name")
+    replacements = {}
+    for s in symbols:
+        if not s.is_commutative:
+            raise Stuck(f"{s} does not commute")
+        if s.is_integer and s.is_nonnegative:
+            step = 2 if s.is_even or s.is_odd else 1
+            first = 1 if s.is_odd else step if s.is_positive else 0
+            replacements[s] = step * Symbol(s.name, integer=True, nonnegative=True) + first
+        else:
+            replacements[s] = Symbol(s.name, **{sign: True for sign in SIGNS if s.assumptions0.get(sign)})
+    return replacements
+
+
+def translate(e: Expr, names: Point) -> Expr:
+    """Rewrite `e` in the prover's symbols, with a fresh variable for each sum and integral."""
+    if e.is_Symbol:
+        return names[e]
+    if e.is_Float:
+        raise Stuck(f"{float(e)} is a floating-point number; write it as a Rational")
+    if not e.args:
+        return e
+    if isinstance(e, sp.Sum | sp.Integral):
+        return _translate_binder(e, names)
+    if isinstance(e, sp.Derivative):
+        inner = translate(e.expr, names)
+        for x, order in e.variable_count:
+            if not x.is_Symbol or x.is_integer:
+                raise Stuck(f"{x} is not a continuous variable to differentiate by")
+            inner = Differentiate(inner, names.get(x, Dummy()), translate(order, names))
+        return inner
+    if hasattr(e, "bound_symbols") or not isinstance(e, Expr | sp.Tuple | sp.logic.boolalg.Boolean):
+        raise Stuck(f"{type(e).__name__} is outside the kinds that can be decided")
+    args = [translate(argument, names) for argument in e.args]
+    if isinstance(e, sp.hermite_prob):
+        return He(*args)
+    if isinstance(e, sp.hermite):
+        return 2 ** (args[0] / 2) * He(args[0], sp.sqrt(2) * args[1])
+    return e.func(*args)
+
+
+def _translate_binder(e: Expr, names: Point) -> Expr:
+    *inner_limits, (variable, *ends) = e.limits
+    body = e.func(e.function, *inner_limits) if inner_limits else e.function
+    if isinstance(e, sp.Integral):
+        if ends != [-sp.oo, sp.oo]:
+            raise Stuck("only integrals over the whole real line can be decided")
+        x = Dummy(variable.name, real=True)
+        return Integrate(translate(body, names | {variable: x}), x)
+    lower, upper = (translate(end, names) for end in ends)
+    if lower.is_infinite:
+        raise Stuck("a sum must have a finite lower limit")
+    k = Dummy(variable.name, integer=True, nonnegative=True)
+    return Total(
+        translate(body, names | {variable: k + lower}), k, upper - lower if upper != sp.oo else upper
+    )
+
+
+def as_data(e: Expr) -> Any:
+    """An expression as nested lists of strings and integers."""
+    if e.is_Integer:
+        return int(e)
+    if e.is_Rational:
+        return ["Rational", e.p, e.q]
+    if e.is_Symbol:
+        return ["bound" if e.is_Dummy else "free", e.name]
+    return [type(e).__name__, *map(as_data, e.args)]
