@@ -1,4 +1,5 @@
 from . import enclosures as enclosures
+from . import piecewise as piecewise
 from .annihilators import annihilator as annihilator
 from .covariance import feature_covariance as feature_covariance
 from .covariance import feature_spectrum as feature_spectrum

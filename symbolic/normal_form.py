@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import comb, log2, prod
+from math import ceil, comb, log2, log10, prod
 
 from flint import fmpq_mpoly
 
@@ -87,8 +87,8 @@ def multiply_out(powers: Sequence[Power], max_terms: int | None = None) -> Norma
         n_terms, term_bytes = _estimated_size(powers)
         if n_terms > MAX_EXPANSION_BYTES / term_bytes:
             raise TooLargeError(
-                f"the expansion is too large for memory: up to 1e{len(str(n_terms))} terms, "
-                f"which would take over {MAX_EXPANSION_BYTES // 2**30} GB"
+                f"the expansion is too large for memory: up to 1e{ceil(log10(n_terms))} terms, "
+                f"which could take over {MAX_EXPANSION_BYTES // 2**30} GB"
             )
     product = NormalForm(ring, (ring(1),))
     for form, exponent in reversed(powers):

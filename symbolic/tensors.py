@@ -66,6 +66,16 @@ def coefficients_by_monomial(polynomial: Any, variables: Sequence[Symbol]) -> di
     return {key: coefficient for key, coefficient in coefficients.items() if coefficient != 0}
 
 
+def total_degree(polynomial: Any, variables: Sequence[Symbol]) -> int:
+    """The degree in ``variables`` together; -1 for the zero polynomial.
+
+    >>> from sympy.abc import a, u, v
+    >>> total_degree(a**5 * u * v + u, [u, v])
+    2
+    """
+    return max(map(sum, coefficients_by_monomial(polynomial, variables)), default=-1)
+
+
 def coefficient_norm(polynomial: Any, variables: Sequence[Symbol], series: Symbol | None = None) -> Expr:
     """‖v(f)‖, where ‖v(f)‖² = Σ c_α² / multinomial(α) for real coefficients; no tensor is formed.
 

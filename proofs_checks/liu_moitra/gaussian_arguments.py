@@ -1,0 +1,116 @@
+"""Arguments about Gaussian integrals that several statements share. Each covers every dimension.
+
+Write the Gaussian as z = μ + A g, with g standard and A Aᵀ = I + Σ. Then z·X = μ(X) + u·g for u = AᵀX,
+and ‖u‖² = ‖X‖² + Σ(X). So every integral is a product over the coordinates of g.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+from sympy import Expr, Function, Integral, Symbol, exp, factorial, hermite_prob, oo, pi, sqrt, symbols
+
+from proofs_checks import Evidence
+from symbolic import y
+
+HALF = Fraction(1, 2)
+BASIS = "Products of He_n over the d whitened coordinates span the weights of each degree"
+
+g = Symbol("g", real=True)
+n = Symbol("n", integer=True, nonnegative=True)
+a, b, u, w = symbols("a b u w", real=True)
+sigma = Symbol("sigma", positive=True)
+
+
+def standard_density(point: Expr) -> Expr:
+    return exp(-(point**2) / 2) / sqrt(2 * pi)
+
+
+def normal_mean(function: Expr) -> Expr:
+    """The unevaluated mean of a function of g under N(0, 1)."""
+    return Integral(function * standard_density(g), (g, -oo, oo))
+
+
+def _kernel() -> Expr:
+    """Σ H_m(X, z) y^m / m! by LM-4.3, where z·X = a + σ g and ‖X‖² = σ² - b."""
+    return exp((a + sigma * g) * y - (sigma**2 - b) * y**2 / 2)
+
+
+def argue_gaussian(evidence: Evidence, claimed: Expr) -> None:
+    """The generating function of one Gaussian is ``claimed``, an expression in a = μ(X), b = Σ(X) and y."""
+    evidence.step(
+        "The projection z·X is a + σg with σ² = ‖X‖² + b. Sum the Hermite series under the integral, "
+        "which its Gaussian tails allow, and integrate",
+        normal_mean(_kernel()),
+        claimed,
+    )
+
+
+def argue_components_add(evidence: Evidence, claimed: Expr) -> None:
+    """A further component of weight w adds w times ``claimed`` to the generating function."""
+    rest, tilted = Function("F")(g), standard_density(g - sigma * y)
+    evidence.induction(
+        "Beside any density F, one more component adds its own term times a probability density",
+        over="k",
+        base=(w * standard_density(g) * _kernel(), w * claimed * tilted),
+        step=((rest + w * standard_density(g)) * _kernel(), rest * _kernel() + w * claimed * tilted),
+    )
+
+
+def argue_hermite_weights(evidence: Evidence, point: Any, share: Fraction = HALF) -> None:
+    """At y = ``point``, the density weight Π He_n(g) becomes Π (u y)^n exp(a y + share b y²).
+
+    These products are bases of the polynomials in z and in X, degree by degree, since A is invertible.
+    """
+    monomial, squares = symbols("P r", real=True)
+
+    def coordinate(before: Expr) -> Expr:
+        return normal_mean(before * hermite_prob(n, g) * exp(u * g * point))
+
+    factor = (u * point) ** n
+    evidence.induction(
+        "In whitened coordinates g, with u the matching linear forms in X, each factor He_n(g) of the weight "
+        "gives the monomial P a factor of the same degree, and adds u² to the sum of squares r",
+        over="d",
+        base=(coordinate(exp(0)), factor * exp(u**2 * point**2 / 2)),
+        step=(
+            coordinate(monomial * exp(squares * point**2 / 2)),
+            monomial * factor * exp((squares + u**2) * point**2 / 2),
+        ),
+    )
+    evidence.step(
+        "In the end r = ‖X‖² + b, and the kernel's own factor cancels ‖X‖²",
+        exp(a * point - (squares - b) * point**2 / 2) * exp(squares * point**2 / 2),
+        exp(a * point + share * b * point**2),
+    )
+
+
+def argue_weights_add(evidence: Evidence, point: Any) -> None:
+    """Sums over basis terms and over components pass through the integral."""
+    earlier = Symbol("j", integer=True, nonnegative=True)
+    kernel, gain = exp(u * g * point), exp(u**2 * point**2 / 2)
+    term, image = w * hermite_prob(n, g), w * (u * point) ** n
+    evidence.induction(
+        "The integral is linear, so terms and components add, with the same real coefficients",
+        over="k",
+        base=(normal_mean(term * kernel), image * gain),
+        step=(
+            normal_mean((hermite_prob(earlier, g) + term) * kernel),
+            ((u * point) ** earlier + image) * gain,
+        ),
+    )
+
+
+def argue_mean_square(evidence: Evidence) -> None:
+    """The weight Σ c_α Π He_α(g) has the mean square Σ c_α² α!, which is m! ‖v(Σ c_α u^α)‖²."""
+    gap = Symbol("j", integer=True, nonnegative=True)
+    evidence.step(
+        "Products of Hermite polynomials are orthogonal",
+        normal_mean(hermite_prob(n, g) * hermite_prob(n + gap + 1, g)),
+        0,
+    )
+    evidence.step(
+        "Each coordinate contributes n! to a product's mean square, which is m! over the number of tensor "
+        "entries that share its coefficient",
+        normal_mean((w * hermite_prob(n, g)) ** 2),
+        w**2 * factorial(n),
+    )

@@ -1,0 +1,59 @@
+"""Fourier integrals on the line by rigorous quadrature, which owes nothing to their closed forms."""
+
+from collections.abc import Callable
+from math import prod
+from typing import Any, NamedTuple
+
+import sympy
+from flint import acb, acb_poly, arb
+
+from symbolic import Gaussian
+from symbolic.enclosures import ball, integral, rational_polynomial
+
+GOAL = 2.0**-60
+
+
+class Piecewise(NamedTuple):
+    """A function that is entire on each of some intervals, and has at most the L1 norm ``rest`` off them."""
+
+    pieces: list[tuple[Any, Any, Callable[[acb], acb]]]
+    rest: arb
+
+
+def polynomial_gaussian(weight: sympy.Expr, gaussian: Gaussian) -> Piecewise:
+    mean, variance = gaussian.mean[0], gaussian.covariance[0]
+    polynomial, reach = rational_polynomial(weight), 14 * sympy.ceiling(sympy.sqrt(variance))
+    values, centre, spread = acb_poly(polynomial), ball(mean), 2 * ball(variance)
+    envelope = [(1 + polynomial**2, mean, variance)]
+    rest = integral(envelope, upper=mean - reach) + integral(envelope, lower=mean + reach)
+
+    def function(z: acb) -> acb:
+        return values(z) * (-(z - centre) * (z - centre) / spread).exp() / (arb.pi() * spread).sqrt()
+
+    return Piecewise([(mean - reach, mean + reach, function)], rest)
+
+
+def fourier_integral(function: Piecewise, frequency: Any) -> acb:
+    """Enclose the integral of f(z) exp(i z frequency)."""
+    rate, error = acb(0, ball(frequency)), arb(0, function.rest.abs_upper())
+
+    def over(lower: Any, upper: Any, piece: Callable[[acb], acb]) -> acb:
+        ends = ball(lower), ball(upper)
+        return acb.integral(lambda z, _: piece(z) * (rate * z).exp(), *ends, rel_tol=GOAL, abs_tol=GOAL)
+
+    return sum((over(*piece) for piece in function.pieces), acb(error, error))
+
+
+def to_complex_ball(number: sympy.Expr) -> acb:
+    """Enclose a closed form made of rationals, i, π, powers and exponentials."""
+    if number.is_Rational:
+        return acb(ball(number))
+    if number.is_Atom:
+        return {sympy.I: acb(0, 1), sympy.pi: acb.pi(), sympy.E: acb(1).exp()}[number]
+    combine = {
+        sympy.Add: sum,
+        sympy.Mul: prod,
+        sympy.Pow: lambda p: p[0] ** p[1],
+        sympy.exp: lambda p: p[0].exp(),
+    }
+    return combine[number.func]([to_complex_ball(argument) for argument in number.args])

@@ -1,0 +1,169 @@
+"""The adjusted characteristic function of polynomial Gaussians, and the size of its inverse."""
+
+from fractions import Fraction
+from math import factorial, prod
+
+import sympy
+from flint import arb
+from sympy import I, Symbol
+
+from proofs_checks import Erratum, Evidence, claim
+from proofs_checks.bridge import to_numeric_polynomial
+from symbolic import (
+    Gaussian,
+    Mixture,
+    coefficient_norm,
+    coordinates,
+    density_weight,
+    formal_variables,
+    transform_weight,
+)
+from symbolic.enclosures import ball, eigenvalues, l1_norm, rational_matrix
+from symbolic.tensors import coefficients_by_monomial, monomials, total_degree
+
+from .gaussian_arguments import BASIS, HALF, argue_hermite_weights, argue_mean_square, argue_weights_add
+from .quadrature import fourier_integral, polynomial_gaussian, to_complex_ball
+from .rational_instances import basis, random_form, random_gaussian, random_matrix, random_mixture
+
+TRANSFORM = r"$\tilde f(X) = \sum_j P_j(iX)\, e^{i\mu_j(X) - \Sigma_j(X)/2}$"
+MIXTURE = r"$f = \sum_j Q_j\, N(\mu_j, I + \Sigma_j)$ with real polynomials $Q_j$ of degree at most $c$"
+
+
+@claim(
+    "LM-4.15",
+    "Transform of a mixture of polynomial Gaussians",
+    statement=TRANSFORM + r" for real polynomials $P_j$ of degree at most $c$.",
+    hypotheses=[MIXTURE],
+    uses=["LM-4.10", "LM-4.14"],
+    for_all=["k", "d", "n", "w", "u", "a", "b"],
+    scope=BASIS,
+    false_variants={"wrong sign of Σ": {"share": -HALF}},
+)
+def polynomial_mixture_transform(evidence: Evidence, share: Fraction = HALF) -> None:
+    argue_hermite_weights(evidence, I, share)
+    argue_weights_add(evidence, I)
+    at = sympy.Rational(3, 4)
+    for c in range(evidence.depth(3, 7)):
+        mixture = random_mixture(evidence.rng, 2, 1, c)
+        terms = map(polynomial_gaussian, mixture.weights, mixture.components)
+        enclosed = sum(fourier_integral(term, at) for term in terms) * (ball(at) ** 2 / 2).exp()
+        closed = mixture.adjusted_characteristic_function().subs("X", at)
+        evidence.close(enclosed, to_complex_ball(closed), Fraction(1, 10**12), c=c)
+    for d in (1, 2):
+        mixture, point = random_mixture(evidence.rng, 2, d, 2), random_matrix(evidence.rng, 1, d)
+        value = mixture.density().xreplace(dict(zip(mixture.variables, point, strict=True)))
+        evidence.agree([value], to_numeric_polynomial(mixture).density(point.tolist()), d=d)
+
+
+def _transform_determines_weights(evidence: Evidence, distinct: bool = False) -> None:
+    components = [Gaussian(0, 1), Gaussian(int(distinct), 1)]
+    first, second = (Mixture(w, components).adjusted_characteristic_function() for w in ([1, 0], [0, 1]))
+    means = [gaussian.mean[0] for gaussian in components]
+    evidence.unequal(first, second, "the transforms of the weights (1, 0) and (0, 1)", means=means)
+
+
+@claim(
+    "LM-4.19",
+    "Density weights and transform weights correspond",
+    statement=TRANSFORM + r" pairs the $(Q_j)$ one to one with the tuples $(P_j)$ of real polynomials "
+    r"of degree at most $c$.",
+    hypotheses=[MIXTURE],
+    uses=["LM-4.15", "LM-4.18"],
+    for_all=["k", "d", "n", "w", "u", "a", "b"],
+    scope=BASIS + ", and so do their images, the monomials in u. Each P_j is read off its own component",
+    false_variants={"wrong sign of Σ": {"share": -HALF}, "onto a lower degree": {"degree_lost": 1}},
+    errata=[
+        Erratum(
+            "missing hypothesis",
+            printed=r"The correspondence is defined through $\tilde f$, for any Gaussians $G_1, \dots, G_k$.",
+            correction=r"Take the $G_j$ distinct, or define $P_j$ by the transform of $Q_j G_j$ alone.",
+            note="With a repeated Gaussian the transform fixes only the sum of its weights. "
+            "The correspondence component by component stands.",
+            check=_transform_determines_weights,
+            fix={"distinct": True},
+        )
+    ],
+)
+def weight_correspondence(evidence: Evidence, share: Fraction = HALF, degree_lost: int = 0) -> None:
+    argue_hermite_weights(evidence, I, share)
+    argue_weights_add(evidence, I)
+    for d, c in evidence.depth([(1, 4), (2, 2)], [(1, 10), (2, 5), (3, 4)]):
+        gaussian = random_gaussian(evidence.rng, d)
+        weights = [term for m in range(c + 1) for term in basis(coordinates(d), m)]
+        images = [transform_weight(weight, gaussian) for weight in weights]
+        evidence.equal([density_weight(image, gaussian) for image in images], weights, d=d, c=c)
+        targets = [alpha for m in range(c + 1 - degree_lost) for alpha in monomials(d, m)]
+        tables = [coefficients_by_monomial(image, formal_variables(d)) for image in images]
+        matrix = rational_matrix([[table.get(alpha, 0) for alpha in targets] for table in tables])
+        evidence.equal(matrix.rank(), len(weights), "rank", d=d, c=c)
+
+
+@claim(
+    "LM-4.18",
+    "The inverse transform is a polynomial Gaussian of bounded size",
+    statement=r"$\chi\big(i^m p(X)\, e^{i\mu(X) - \Sigma(X)/2}\big) = qG$ for a real polynomial $q$ of degree "
+    r"at most $m$, and $\mathbb{E}_G\, q^2 \le m!\, \|(I+\Sigma)^{-1}\|_{op}^m\, \|v(p)\|^2$.",
+    hypotheses=[r"$p$ is real and homogeneous of degree $m$", r"$G = N(\mu, I + \Sigma)$"],
+    uses=["LM-3.14", "LM-4.16", "LM-4.17"],
+    for_all=["d", "n", "w", "u", "a", "b"],
+    scope="The argument gives q, by Fourier inversion, and its mean square as m! times the squared norm of "
+    "p in whitened variables, which LM-3.14 bounds",
+    false_variants={
+        "wrong sign of Σ": {"share": -HALF},
+        "no factorial": {"with_factorial": False},
+        "least eigenvalue of the inverse": {"eigenvalue": -1},
+    },
+)
+def inverse_transform_size(
+    evidence: Evidence, share: Fraction = HALF, with_factorial: bool = True, eigenvalue: int = 0
+) -> None:
+    argue_hermite_weights(evidence, I, share)
+    argue_mean_square(evidence)
+    for d, m in evidence.depth([(1, 0), (1, 5), (2, 2), (2, 3), (3, 2)], [(1, 12), (2, 6), (3, 4), (4, 3)]):
+        gaussian, formal = random_gaussian(evidence.rng, d), formal_variables(d)
+        form = random_form(evidence.rng, formal, m)
+        weight = density_weight(form, gaussian)
+        evidence.equal(total_degree(weight, coordinates(d)), m, "degree of q", d=d, m=m)
+        size = (factorial(m) if with_factorial else 1) * coefficient_norm(form, formal) ** 2
+        mean_square = gaussian.expectation(weight**2)
+        if d == 1 or m == 0:
+            evidence.equal(mean_square, size / gaussian.covariance[0] ** m, "the tight case", d=d, m=m)
+        else:
+            least = eigenvalues(gaussian.covariance)[eigenvalue]
+            evidence.at_most(mean_square, ball(size) / least**m, "mean square", d=d, m=m)
+
+
+@claim(
+    "LM-4.20",
+    "L1 norm of the inverse transform of a polynomial",
+    statement=r"$\|\chi(i^m p)\|_1 \le \sqrt{m!}\, \|v(p)\|$.",
+    hypotheses=[r"$p$ is real and homogeneous of degree $m$"],
+    uses=["LM-4.18"],
+    for_all=["d", "n", "w", "q"],
+    scope="The argument gives q and its mean square. The instances are monomials, whose L1 norms factorise",
+    false_variants={
+        "half the bound": {"constant": Fraction(1, 2)},
+        "no factorial": {"with_factorial": False},
+    },
+)
+def inverse_transform_l1_norm(
+    evidence: Evidence, constant: Fraction | int = 1, with_factorial: bool = True
+) -> None:
+    argue_hermite_weights(evidence, I)
+    argue_mean_square(evidence)
+    size, root = Symbol("q", positive=True), Symbol("s", positive=True)
+    evidence.nonnegative(
+        "If s is the root of the mean square, then |q| lies below a function whose mean is the bound",
+        constant * (size**2 / root + root) / 2 - size,
+    )
+    standard, (variable,) = Gaussian(0, 1), formal_variables(1)
+    degree = evidence.depth(6, 14)
+    norms = [arb(1), *(l1_norm([(density_weight(variable**m, standard),)], 4) for m in range(1, degree + 1))]
+    for d in (1, 2, 3):
+        for m in range(1, degree + 1):
+            for alpha, form in zip(monomials(d, m), basis(formal_variables(d), m), strict=True):
+                square = (factorial(m) if with_factorial else 1) * coefficient_norm(
+                    form, formal_variables(d)
+                ) ** 2
+                bound = ball(constant) * ball(square).sqrt()
+                evidence.at_most(prod(norms[e] for e in alpha), bound, "L1 norm", d=d, m=m)
