@@ -123,7 +123,7 @@ def one_coefficient(evidence: Evidence, power: float = 1) -> None:
         n = paper.hoeffding_size(tolerance**power, failure)
         samples = twin(STAIRS).sample(trials * n, evidence.rng).reshape(trials, n, 1)
         errors = np.abs([paper.empirical_coefficients(x, frequency)[-1] - exact for x in samples])
-        evidence.rarely("misses", np.sum(errors > tolerance), trials, failure, eta=tolerance)
+        evidence.rarely("misses", int(np.sum(errors > tolerance)), trials, failure, eta=tolerance)
         evidence.constant(
             "error * sqrt(draws)", np.quantile(errors, 1 - failure) * math.sqrt(n), eta=tolerance
         )

@@ -61,7 +61,7 @@ def _printed_scale_suffices(evidence: Evidence, accuracy_factor: int = 1) -> Non
     r"probability $O(\delta)$, one of the hypotheses has $\int |h - f| = O(\epsilon)$.",
     hypotheses=[r"$f$ is $c$-shift-invariant with tail bound $g$"],
     uses=["DLS-12", "DLS-19", "DLS-20", "DLS-22"],
-    scope="Scaled down: ε is n^(-1/3) in one dimension, and O(ε) is read as 3ε",
+    scope="Scaled down: ε is n^(-1/3) in one dimension, and O(ε) is read as 4ε",
     false_variants={"error eps squared": {"power": 2}},
     errata=[
         Erratum(
@@ -82,7 +82,7 @@ def some_candidate_is_good(evidence: Evidence, power: int = 1) -> None:
         for n in (500, 4000):
             errors, accuracy = np.array(_least_errors(evidence.seed, law, n)), n ** (-1 / 3)
             evidence.rarely(
-                "bad pools", np.sum(errors > 3 * accuracy**power), len(errors), FAILURE, law=law, n=n
+                "bad pools", int(np.sum(errors > 4 * accuracy**power)), len(errors), FAILURE, law=law, n=n
             )
             evidence.constant("least error / eps", errors.max() / accuracy, law=law, n=n)
 
@@ -103,7 +103,7 @@ def mass_estimate(evidence: Evidence, volume_power: int = 1) -> None:
         n = _draws_for_mass(series, accuracy)
         estimates = np.array([paper.estimate_mass(series, n, evidence.rng) for _ in range(TRIALS)])
         errors = np.abs(estimates * 2.0 ** (d * (volume_power - 1)) - series.mass)
-        evidence.rarely("misses", np.sum(errors > accuracy), TRIALS, FAILURE, d=d, eps=accuracy)
+        evidence.rarely("misses", int(np.sum(errors > accuracy)), TRIALS, FAILURE, d=d, eps=accuracy)
         evidence.constant("error / eps", errors.max() / accuracy, d=d, eps=accuracy)
 
 

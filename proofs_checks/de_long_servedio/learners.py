@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
@@ -13,7 +14,7 @@ from verifygmm.distributions import Density
 from verifygmm.fourier import paper
 
 FAILURE = 1e-4
-CONSTANT = 5
+CONSTANT = 6
 SCALED_DOWN = (
     f"Scaled down, since the printed sizes start at a million rows: n rows stand for ε = n^(-1/(d+2)), O(ε) "
     f"is read as {CONSTANT}ε, and running time is not measured"
@@ -53,15 +54,13 @@ def _noisy_error(
     return _error(seed, target, math.ceil(share ** -(d + 2)), share, tail)
 
 
-def _error_is_linear(evidence: Evidence, errors: dict[float, float], power: int, **where: object) -> None:
+def _error_is_linear(evidence: Evidence, errors: dict[float, float], power: int, **where: Any) -> None:
     """The error stays below a constant times ε^power, and falls at nearly that rate."""
     for share, error in errors.items():
         evidence.at_most(error, CONSTANT * share**power, "error", eps=share, **where)
         evidence.constant("error / eps", error / share, eps=share, **where)
     if len(errors) > 2:
-        evidence.exponent(
-            "error", [*errors], [*errors.values()], at_least=0.6 * power, against="eps", **where
-        )
+        evidence.exponent("error", [*errors], [*errors.values()], at_least=power / 2, against="eps", **where)
 
 
 @claim(

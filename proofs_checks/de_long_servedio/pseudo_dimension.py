@@ -2,6 +2,7 @@
 
 import math
 from itertools import product
+from typing import Any
 
 import numpy as np
 from flint import fmpz_mat
@@ -37,8 +38,8 @@ def uniform_convergence(evidence: Evidence, dimension_power: int = 1, range_powe
             height**range_power * (points**dimension_power + math.log(1 / FAILURE)) / accuracy**2
         )
         deviations = height * _worst_deviations(evidence.rng, points, draws)
-        where = {"Pdim": points, "M": height, "eps": accuracy}
-        evidence.rarely("misses", np.sum(deviations > accuracy), TRIALS, FAILURE, **where)
+        where: dict[str, Any] = {"Pdim": points, "M": height, "eps": accuracy}
+        evidence.rarely("misses", int(np.sum(deviations > accuracy)), TRIALS, FAILURE, **where)
         evidence.constant("deviation / eps", np.quantile(deviations, 1 - FAILURE) / accuracy, **where)
 
 

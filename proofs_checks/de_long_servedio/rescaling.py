@@ -58,7 +58,7 @@ def covariance(evidence: Evidence, offset: int = 0, laws: tuple[str, ...] = tupl
     for d, law in product(evidence.depth([1, 2, 3], [1, 2, 3, 6]), laws):
         n = max(d, math.ceil(10_000 * d * math.log(d + offset) ** 3))
         distortions = _covariance_distortions(evidence.seed, law, d, n)
-        evidence.rarely("misses", np.sum(distortions > 1.1), len(distortions), 0.1, law=law, d=d, m=n)
+        evidence.rarely("misses", int(np.sum(distortions > 1.1)), len(distortions), 0.1, law=law, d=d, m=n)
         evidence.constant("median distortion", np.median(distortions), law=law, d=d)
 
 
@@ -93,7 +93,7 @@ def mean(evidence: Evidence, offset: int = 0, relative: bool = True) -> None:
         errors = target.sample(trials * n, evidence.rng).reshape(trials, n, d).mean(axis=1)
         # The worst direction's error, in its own deviations, is the length of the whitened error.
         worst = np.linalg.norm(errors @ np.linalg.inv(target.matrix).T if relative else errors, axis=1)
-        evidence.rarely("misses", np.sum(worst > accuracy), trials, 0.25, law=law, d=d, alpha=accuracy)
+        evidence.rarely("misses", int(np.sum(worst > accuracy)), trials, 0.25, law=law, d=d, alpha=accuracy)
         evidence.constant("m alpha^2 / d needed", n * np.quantile(worst, 0.75) ** 2 / d, law=law, d=d)
 
 
@@ -120,5 +120,5 @@ def rescale(evidence: Evidence, offset: int = 0, centred: bool = True) -> None:
     for d, law in product([1, 2, 4], STANDARD_LAWS):
         n = max(2 * d, math.ceil(200 * d * math.log(d + offset) ** 3))
         distortions = _rescale_distortions(evidence.seed, law, d, n, centred)
-        evidence.rarely("misses", np.sum(distortions > 2), len(distortions), 0.5, law=law, d=d, m=n)
+        evidence.rarely("misses", int(np.sum(distortions > 2)), len(distortions), 0.5, law=law, d=d, m=n)
         evidence.constant("median distortion", np.median(distortions), law=law, d=d)

@@ -64,5 +64,5 @@ def selection(evidence: Evidence, power: int = 2) -> None:
     for accuracy in evidence.depth((0.1, 0.04), (0.1, 0.04, 0.01)):
         draws = math.ceil(math.log(len(DISTANCES) / FAILURE) / accuracy**power)
         distances = np.array(_winning_distances(evidence.seed, accuracy, draws))
-        evidence.rarely("far winners", np.sum(distances > 6), TRIALS, FAILURE, eps=accuracy)
+        evidence.rarely("far winners", int(np.sum(distances > 6)), TRIALS, FAILURE, eps=accuracy)
         evidence.constant("winner's distance / eps", distances.max(), eps=accuracy)

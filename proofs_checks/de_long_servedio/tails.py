@@ -27,6 +27,10 @@ def _exact_tail(density: PiecewisePolynomial) -> PiecewisePolynomial:
     return distance.convolve(PiecewisePolynomial([-reach, 0], [1])) * positive
 
 
+def _numeric(tail: PiecewisePolynomial) -> paper.TailBound:
+    return lambda t: float(tail(Fraction(t)))
+
+
 def _mean_of(density: PiecewisePolynomial, draws: int) -> PiecewisePolynomial:
     """The density of the sample mean minus the true one."""
     total = reduce(PiecewisePolynomial.convolve, [density] * draws)
@@ -51,8 +55,7 @@ def second_moment(evidence: Evidence, power: int = 2) -> None:
         exact, loose = (power * g.moment(power - 1) for g in (tail, looser))
         evidence.at_most(variance, exact, "variance", shape=name, spread=spread)
         evidence.at_most(variance, loose, "variance", shape=name, spread=spread)
-    numeric = paper.tail_integral(lambda t: float(tail(Fraction(t))))
-    evidence.agree(variance, numeric, 1e-6)
+    evidence.agree(variance, paper.tail_integral(_numeric(tail)), 1e-6)
 
 
 @claim(
@@ -74,7 +77,8 @@ def sample_mean(evidence: Evidence, power: int = 1) -> None:
     def expectation(square: sympy.Expr, count: sympy.Expr) -> sympy.Expr:
         """For a centred sum of `count` draws and one more centred draw, independent of it."""
         moments = ([1, 0, count * variance], [1, 0, variance])
-        return sum(c * moments[0][i] * moments[1][j] for (i, j), c in sympy.Poly(square, total, draw).terms())
+        terms = sympy.Poly(square, total, draw).terms()
+        return sympy.Add(*(c * moments[0][i] * moments[1][j] for (i, j), c in terms))
 
     evidence.induction(
         "The centred sum of M independent draws has second moment M v",
@@ -130,6 +134,6 @@ def enclosing_ball(evidence: Evidence, factor: Fraction = Fraction(2)) -> None:
         leeway = fmpq((100 * (radius - tail_radius)).lower().floor().unique_fmpz(), 100)
         success = _mean_of(uniform, draws).integral(-leeway, leeway)
         evidence.at_least(success, fmpq(9, 10), "success", M=draws, eps=accuracy)
-        numeric_radius = paper.tail_radius(lambda r, w=float(width): max(0, 1 - 2 * r / w), float(accuracy))
+        numeric_radius = paper.tail_radius(_numeric(_exact_tail(uniform)), float(accuracy))
         ball = paper.compute_transformation(np.array([[-1.0], [4.0]]), numeric_radius)
         evidence.agree([fmpq(3, 2), radius], [*ball.centre, ball.radius])

@@ -117,7 +117,8 @@ class PiecewisePolynomial:
         """(a, k, c) such that the function is the sum of c (x - a)₊^k / k!."""
         for at, before, after in zip(self.breaks, (_ZERO, *self.pieces), (*self.pieces, _ZERO), strict=True):
             for order, coefficient in enumerate((after - before)(_X + at).coeffs()):
-                yield at, order, coefficient * math.factorial(order)
+                if coefficient:
+                    yield at, order, coefficient * math.factorial(order)
 
     def convolve(self, other: Self) -> Self:
         """The convolution: for densities, that of the sum of independent draws."""

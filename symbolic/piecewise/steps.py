@@ -73,9 +73,11 @@ class StepFunction:
     def affine(self, scales: Sequence[Any], offsets: Sequence[Any]) -> Self:
         """The density of scales * x + offsets, coordinate by coordinate."""
         self._require_axes(scales, offsets)
+        if not all(scales):
+            raise ValueError("no scale may be zero")
         edges, heights = [], self.heights
         for axis, scale in enumerate(map(rational, scales)):
-            edges.append(increasing(sorted(scale * at + rational(offsets[axis]) for at in self.edges[axis])))
+            edges.append(sorted(scale * at + rational(offsets[axis]) for at in self.edges[axis]))
             heights = (heights if scale > 0 else np.flip(heights, axis)) / abs(scale)
         return type(self)(edges, heights)
 

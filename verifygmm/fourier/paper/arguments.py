@@ -1,5 +1,7 @@
 """What the paper's procedures accept, and the errors they give otherwise."""
 
+from numbers import Integral
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,3 +21,10 @@ def require_between(name: str, value: float, low: float = 0, high: float = np.in
     """Refuse a parameter outside the open interval (low, high)."""
     if not low < value < high:
         raise ValueError(f"{name} must lie strictly between {low:g} and {high:g}, got {value}")
+
+
+def require_count(name: str, value: int, least: int = 1, most: float = np.inf) -> None:
+    """Refuse a count that is not whole or lies outside [least, most]."""
+    if not isinstance(value, Integral) or not least <= value <= most:
+        limits = f"at least {least}" if most == np.inf else f"from {least} to {most}"
+        raise ValueError(f"{name} must be a whole number, {limits}; got {value}")

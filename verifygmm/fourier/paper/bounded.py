@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verifygmm.arrays import Seed
-from verifygmm.fourier.paper.arguments import finite_points, require_between
+from verifygmm.fourier.paper.arguments import finite_points, require_between, require_count
 from verifygmm.fourier.paper.mollifier import sample_mollifier
 from verifygmm.fourier.paper.series import ClippedSeries, empirical_coefficients
 
@@ -48,7 +48,7 @@ def printed_parameters(dimension: int, accuracy: float, scale: float, failure: f
     >>> printed_parameters(1, accuracy=0.1, scale=0.025).cutoff
     2946
     """
-    require_between("dimension", dimension)
+    require_count("dimension", dimension)
     require_between("accuracy", accuracy, 0, 0.5)
     require_between("scale", scale, 0, accuracy)
     require_between("failure", failure, 0, 1)

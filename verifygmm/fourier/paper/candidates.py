@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from verifygmm.arrays import Seed
 from verifygmm.distributions.density import check_sample_size
-from verifygmm.fourier.paper.arguments import finite_points, require_between
+from verifygmm.fourier.paper.arguments import finite_points, require_between, require_count
 from verifygmm.fourier.paper.series import ClippedSeries
 
 _MAX_PROPOSALS_AT_ONCE = 2**18
@@ -29,7 +29,7 @@ def estimate_mass(series: ClippedSeries, n: int, random_state: Seed = None) -> f
     >>> estimate_mass(ClippedSeries(np.array([0.0, 1.0, 0.0]), np.zeros(3)), 10)
     1.0
     """
-    require_between("n", n)
+    require_count("n", n)
     points = np.random.default_rng(random_state).uniform(-1, 1, (n, series.dimension))
     return float(2**series.dimension * series(points).mean())
 

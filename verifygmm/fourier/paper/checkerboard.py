@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verifygmm.arrays import Seed
-from verifygmm.fourier.paper.arguments import finite_points, require_between
+from verifygmm.distributions.density import check_sample_size
+from verifygmm.fourier.paper.arguments import finite_points, require_count
 
 MAX_CELLS = 2**20
 MAX_MEMBERS = 2**10
@@ -53,6 +54,7 @@ class Checkerboard:
             return np.log(self.density(x))
 
     def sample(self, n: int, random_state: Seed = None) -> np.ndarray:
+        check_sample_size(n)
         rng = np.random.default_rng(random_state)
         cells = np.unravel_index(rng.choice(self.bits.size, n, p=self.heights.ravel()), self.bits.shape)
         return np.column_stack(cells) - self.half_side + rng.random((n, self.bits.ndim))
@@ -74,11 +76,11 @@ def checkerboard_family(
     >>> bool((first.bits != second.bits).mean() >= 0.25)
     True
     """
-    require_between("half_side", half_side)
-    require_between("dimension", dimension)
+    require_count("half_side", half_side)
+    require_count("dimension", dimension)
     cells = (2 * half_side) ** dimension
-    require_between("the number of cells", cells, 0, MAX_CELLS + 1)
-    require_between("size", size, 0, min(math.ceil(math.exp(min(cells / 16, 99))), MAX_MEMBERS) + 1)
+    require_count("the number of cells", cells, most=MAX_CELLS)
+    require_count("size", size, most=min(math.ceil(math.exp(min(cells / 16, 99))), MAX_MEMBERS))
     rng = np.random.default_rng(random_state)
     words: list[np.ndarray] = []
     while len(words) < size:

@@ -6,30 +6,30 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verifygmm.arrays import Seed
-from verifygmm.fourier.paper.arguments import finite_points, require_between
+from verifygmm.fourier.paper.arguments import finite_points, require_between, require_count
 from verifygmm.fourier.paper.bounded import MAIN_LOBE, learn_bounded
 from verifygmm.fourier.paper.candidates import Candidate
 from verifygmm.fourier.paper.regularity import TailBound, tail_radius
 from verifygmm.fourier.paper.transformation import compute_transformation, rescale
 from verifygmm.robust import select_density
-from verifygmm.robust.contamination import check_contamination
 
 MAX_DIMENSION = 3
+MAX_CONTAMINATION = 0.2
 MIN_ROWS = 20
 _MAX_COEFFICIENTS = 2**15
 _LARGEST_BATCH = 200
-_WIDTH_PER_ACCURACY = 4  # The mollifier's half-width, in standard deviations, for each unit of accuracy.
+_WIDTH_PER_ACCURACY = 6  # The mollifier's half-width, in standard deviations, for each unit of accuracy.
 _SELECTION_SHARE = 0.2
 _SINGULAR = 1e-12
 
 
 def _whitening(batch: np.ndarray) -> np.ndarray | None:
     """A matrix that takes rescale's estimate to the identity, or None if the batch is flat."""
-    moments = rescale(batch)
-    spread = np.sqrt(np.diag(moments))
+    # In units of each column's range, no square overflows and flatness does not depend on the units.
+    spread = np.ptp(batch, axis=0)
     if not spread.all():
         return None
-    variances, axes = np.linalg.eigh(moments / np.outer(spread, spread))
+    variances, axes = np.linalg.eigh(rescale(batch / spread))
     return None if variances[0] < _SINGULAR else (axes / np.sqrt(variances)) @ axes.T / spread
 
 
@@ -65,12 +65,17 @@ def construct_candidates(
         raise ValueError(
             f"the paper's learner takes 1 to {MAX_DIMENSION} columns, got {d}: its cost is exponential"
         )
-    check_contamination(contamination)
-    require_between("the number of rows", n, 2 * d + 1)
+    if not 0 <= contamination <= MAX_CONTAMINATION:
+        raise ValueError(
+            f"the paper's learner takes a contamination from 0 to {MAX_CONTAMINATION}, got {contamination}: "
+            "it needs batches that are free of noise"
+        )
+    require_count("the number of rows", n, 2 * d + 2)
     require_between("smoothness", smoothness)
     require_between("failure", failure, 0, 1)
     rng = np.random.default_rng(random_state)
     accuracy = n ** (-1 / (d + 2))
+    tail_mass = accuracy / 4
     finest_width = MAIN_LOBE / ((_MAX_COEFFICIENTS ** (1 / d) - 1) // 2)
     batch_size, repeats = _batches(d, contamination, failure)
     candidates = []
@@ -79,17 +84,20 @@ def construct_candidates(
         axes = np.eye(d) if tail else _whitening(batch)
         if axes is None:
             continue
-        distances = np.linalg.norm((x - batch.mean(axis=0)) @ axes.T, axis=1)
-        kept_share = (1 - contamination) * (1 - accuracy / 4)
-        reach = tail_radius(tail, accuracy / 4) if tail else float(np.quantile(distances, kept_share))
-        radius = compute_transformation(batch @ axes.T, reach).radius
-        inside = x[distances < radius]
+        centre = batch.mean(axis=0)
+        z = (x - centre) @ axes.T
+        distances = np.hypot.reduce(np.abs(z), axis=1)
+        if tail:
+            reach = tail_radius(tail, tail_mass)
+        else:
+            reach = float(np.quantile(distances, (1 - contamination) * (1 - tail_mass)))
+        diameter = 2 * compute_transformation((batch - centre) @ axes.T, reach).radius
+        inside = z[distances < diameter / 2] / diameter
         if 2 * len(inside) < n:
             continue
-        centre, to_cube = batch.mean(axis=0), axes / (2 * radius)
-        width = np.clip(_WIDTH_PER_ACCURACY * accuracy / (2 * radius * smoothness), finest_width, 0.49)
-        series = learn_bounded((inside - centre) @ to_cube.T, width, random_state=rng)
-        candidates.append(Candidate(series, centre, to_cube, series.mass))
+        width = np.clip(_WIDTH_PER_ACCURACY * accuracy / (diameter * smoothness), finest_width, 0.49)
+        series = learn_bounded(inside, width, random_state=rng)
+        candidates.append(Candidate(series, centre, axes / diameter, series.mass))
     return candidates
 
 
@@ -104,8 +112,8 @@ def learn_density(
 ) -> Candidate:
     """Run the paper's learner on the rows of `x`, and return the density that wins its tournament.
 
-    The steps are the paper's. The sizes are scaled down, since the printed ones start near 1e7 rows:
-    the accuracy is ε = n^(-1/(d+2)), the mollifier's half-width is 4ε/c, the series keeps the main
+    The steps are the paper's. The sizes are scaled down, since the printed ones start at 1e6 rows:
+    the accuracy is ε = n^(-1/(d+2)), the mollifier's half-width is 6ε/c, the series keeps the main
     lobe of its transform, and a batch has about 1/contamination rows. The error is O(ε + contamination).
 
     Parameters
@@ -113,7 +121,7 @@ def learn_density(
     x : array of shape (n, d)
         At least 20 rows, and at most 3 columns.
     contamination : float
-        An upper bound on the share of rows that come from another law.
+        An upper bound on the share of rows that come from another law, at most 0.2.
     tail : callable, optional
         The bound g of the class, in the units of `x` (DLS-15, 29, 33). Without it, each batch also
         estimates the covariance (DLS-30), and the rows' own tail in those coordinates stands for g.

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from verifygmm.arrays import Seed
-from verifygmm.fourier.paper.arguments import finite_points, require_between
+from verifygmm.distributions.density import check_sample_size
+from verifygmm.fourier.paper.arguments import finite_points, require_between, require_count
 
 
 def _profile(x: np.ndarray) -> np.ndarray:
@@ -63,6 +64,8 @@ def sample_mollifier(n: int, dimension: int, width: float = 1.0, random_state: S
     True
     """
     require_between("width", width)
+    check_sample_size(n)
+    require_count("dimension", dimension)
     rng = np.random.default_rng(random_state)
     draws = np.empty(0)
     while (missing := n * dimension - len(draws)) > 0:

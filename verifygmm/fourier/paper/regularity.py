@@ -8,7 +8,7 @@ from scipy import integrate, optimize
 
 from verifygmm.arrays import Seed
 from verifygmm.distributions import Density
-from verifygmm.fourier.paper.arguments import finite_points, require_between
+from verifygmm.fourier.paper.arguments import finite_points, require_between, require_count
 
 TailBound = Callable[[float], float]
 """A non-increasing g with Pr[|x - mean| > t] <= g(t)."""
@@ -40,7 +40,7 @@ def shift_invariance(
     0.8
     """
     require_between("scale", scale)
-    require_between("n", n)
+    require_count("n", n)
     rng = np.random.default_rng(random_state)
     x = density.sample(n, rng)
     d = x.shape[1]
@@ -48,7 +48,7 @@ def shift_invariance(
         directions = np.vstack([np.eye(d), rng.standard_normal((_RANDOM_DIRECTIONS * (d > 1), d))])
     else:
         directions = finite_points(np.atleast_2d(direction), d)
-        require_between("the length of direction", np.linalg.norm(directions))
+        require_between("the length of direction", float(np.linalg.norm(directions)))
     units = directions / np.linalg.norm(directions, axis=1, keepdims=True)
     here = density.log_density(x)
 
@@ -108,6 +108,6 @@ def log_concave_tail(dimension: int, distortion: float = 1.0) -> TailBound:
     >>> round(tail_integral(log_concave_tail(2)), 6)
     10.0
     """
-    require_between("dimension", dimension)
+    require_count("dimension", dimension)
     require_between("distortion", distortion)
     return lambda t: float(np.exp(min(0.0, 1 - t / np.sqrt(distortion * dimension))))

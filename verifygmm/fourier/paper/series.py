@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft
 
-from verifygmm.fourier.paper.arguments import finite_points, require_between
+from verifygmm.fourier.paper.arguments import finite_points, require_count
 
 MAX_COEFFICIENTS = 2**20
 _BLOCK_ENTRIES = 2**17
@@ -49,8 +49,8 @@ def empirical_coefficients(x: ArrayLike, cutoff: int) -> np.ndarray:
     [-1.0, 0.0, 1.0]
     """
     x = finite_points(x)
-    require_between("the number of rows", len(x))
-    require_between("cutoff", cutoff, -1)
+    require_count("the number of rows", len(x))
+    require_count("cutoff", cutoff, 0)
     shape = (2 * cutoff + 1,) * x.shape[1]
     if (count := shape[0] ** len(shape)) > MAX_COEFFICIENTS:
         raise ValueError(f"cutoff {cutoff} needs {count:,} coefficients; the limit is {MAX_COEFFICIENTS:,}")
@@ -116,7 +116,7 @@ class ClippedSeries:
 
     def on_grid(self, points: int) -> np.ndarray:
         """The values at -1 + 2j/points along every axis; `points` is at least the number of frequencies."""
-        require_between("points", points, len(self.real) - 1)
+        require_count("points", points, len(self.real))
         return np.maximum(_synthesise_on_grid(self.coefficients, points), 0)
 
     @property

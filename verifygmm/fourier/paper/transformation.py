@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from verifygmm.fourier.paper.arguments import finite_points, require_between
+from verifygmm.fourier.paper.arguments import finite_points, require_between, require_count
 
 
 class Ball(NamedTuple):
@@ -27,7 +27,7 @@ def compute_transformation(x: ArrayLike, tail_radius: float) -> Ball:
     ([1.0], 18.2)
     """
     x = finite_points(x)
-    require_between("the number of rows", len(x))
+    require_count("the number of rows", len(x))
     require_between("tail_radius", tail_radius)
     return Ball(x.mean(axis=0), float(np.sqrt(2 * (tail_radius**2 + 0.1))))
 
