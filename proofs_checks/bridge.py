@@ -5,13 +5,16 @@ from math import factorial, prod
 
 import numpy as np
 import sympy
+from flint import arb
 from numpy.polynomial.hermite_e import hermegauss
 
 from symbolic import Gaussian, Mixture, formal_variables
 from symbolic.tensors import coefficients_by_monomial, multinomial
 from verifygmm.arrays import Array
-from verifygmm.distributions import GaussianMixture, PolynomialGaussianMixture
+from verifygmm.distributions import GaussianMixture, PolynomialGaussianMixture, total_variation
 from verifygmm.hermite import hermite_features, multi_indices
+
+from .harness.evidence import Evidence
 
 
 def to_exact(mixture: Mixture | GaussianMixture) -> Mixture:
@@ -53,6 +56,12 @@ def orthonormal_moments(mixture: Mixture, degree: int) -> list[sympy.Expr]:
         coefficients.get(tuple(alpha), 0) / (multinomial(alpha) * sympy.sqrt(prod(map(factorial, alpha))))
         for alpha in multi_indices(mixture.dimension, degree).tolist()
     ]
+
+
+def compare_total_variation(evidence: Evidence, exact: arb, first: Mixture, second: Mixture) -> None:
+    """The numeric layer's estimate lies within six standard errors of the enclosure."""
+    estimate = total_variation(to_numeric(first), to_numeric(second), n_samples=20_000)
+    evidence.agree(exact, estimate.value, 6 * estimate.error + float(exact.rad()))
 
 
 def _parameters(mixture: Mixture) -> tuple[Array, Array]:

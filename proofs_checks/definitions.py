@@ -4,13 +4,14 @@ Each function finds the best parameter with which its argument meets the definit
 is a comparison with the result. A mixture is a `symbolic.Mixture` or a `verifygmm.GaussianMixture`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import sympy
 from flint import arb
+from scipy.cluster.hierarchy import DisjointSet
 
 from symbolic import Gaussian, Mixture
 from symbolic.enclosures import ball, eigenvalues, norm, overlap
@@ -116,17 +117,16 @@ def parameter_distance(first: Gaussian, second: Gaussian) -> arb:
     return sum(_offsets(first, second))
 
 
-def connected_parts(size: int, linked: Callable[[int, int], bool]) -> list[list[int]]:
-    """The connected components of the graph on 0, ..., size - 1 whose edges are the ``linked`` pairs.
+def connected_parts(size: int, edges: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """The connected components of the graph on 0, ..., size - 1 with these edges.
 
-    >>> connected_parts(4, lambda i, j: abs(i - j) == 2)
+    >>> connected_parts(4, [(0, 2), (3, 1)])
     [[0, 2], [1, 3]]
     """
-    parts: list[list[int]] = []
-    for new in range(size):
-        touched = [part for part in parts if any(linked(old, new) for old in part)]
-        parts = [part for part in parts if part not in touched] + [sorted(sum(touched, [new]))]
-    return sorted(parts)
+    parts = DisjointSet(range(size))
+    for edge in edges:
+        parts.merge(*edge)
+    return sorted(map(sorted, parts.subsets()))
 
 
 def _offsets(first: Gaussian, second: Gaussian) -> tuple[arb, arb]:

@@ -1,12 +1,12 @@
 """Certified enclosures: each result is a ball (``flint.arb``) that contains the true value.
 
-Inputs are exact: integers, fractions, SymPy rationals or their python-flint counterparts. Every
-function sets its own working precision, so none depends on ``flint.ctx``.
+Inputs are exact: integers, fractions, SymPy rationals or their python-flint counterparts. Each
+computation works at 128 bits or more, whatever ``flint.ctx`` says.
 """
 
 from symbolic.enclosures.balls import ball, norm, rational, rational_matrix, rational_polynomial
 from symbolic.enclosures.integrals import GaussianTerm, integral, l1_norm
-from symbolic.enclosures.overlaps import overlap
+from symbolic.enclosures.overlaps import overlap, product_integral
 from symbolic.enclosures.spectra import eigenvalues, operator_norm, singular_values
 from symbolic.enclosures.tails import gaussian_overlap, gaussian_tail, likelihood_ratio_tail, polynomial_tail
 
@@ -23,6 +23,7 @@ __all__ = [
     "operator_norm",
     "overlap",
     "polynomial_tail",
+    "product_integral",
     "rational",
     "rational_matrix",
     "rational_polynomial",

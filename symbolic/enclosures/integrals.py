@@ -34,7 +34,7 @@ def integral(terms: Iterable[tuple[Any, ...]], lower: Any = None, upper: Any = N
             arb.neg_inf() if lower is None else ball(lower),
             arb.pos_inf() if upper is None else ball(upper),
         )
-        return sum((term.integral(*ends) for term in _collect(terms)), arb(0))
+        return _integral(_collect(terms), *ends)
 
 
 def l1_norm(terms: Iterable[tuple[Any, ...]], digits: int = 10) -> arb:
@@ -109,22 +109,27 @@ def _collect(terms: Iterable[tuple[Any, ...]]) -> list[_Term]:
     return [_Term(polynomial, *gaussian) for gaussian, polynomial in polynomials.items() if polynomial != 0]
 
 
+def _integral(terms: list[_Term], lower: arb, upper: arb) -> arb:
+    return sum((term.integral(lower, upper) for term in terms), arb(0))
+
+
 def _floor(terms: list[_Term]) -> tuple[arb, int]:
     """A positive lower bound of the L1 norm, and the bits that cancellation between the terms costs."""
-    for doublings in count():
-        with ctx.workprec(PRECISION << doublings):
-            # An irrational step, so that no symmetry of the function cancels the pieces.
-            steps = [n / arb(2).sqrt() for n in (-3, -1, 0, 2, 4)]
+    bits = PRECISION
+    while True:
+        with ctx.workprec(bits):
+            # Transcendental ends, so that rational weights cannot make every piece vanish.
+            steps = [n * arb.pi() / 4 for n in (-3, -1, 0, 2, 4)]
             pieces = (
                 piece
                 for around in terms
                 for piece in pairwise(around.mean + step * arb(around.variance).sqrt() for step in steps)
             )
-            floor = max(sum(term.integral(*piece) for term in terms).abs_lower() for piece in pieces)
+            floor = max(_integral(terms, *piece).abs_lower() for piece in pieces)
             if floor > 0:
                 size = sum(term.root_mean_square() for term in terms)
                 return floor, int(float((size / floor).log_base(2))) + 1
-    raise AssertionError("unreachable")
+        bits *= 2
 
 
 def _support(terms: list[_Term], tolerance: arb) -> tuple[arb, arb]:

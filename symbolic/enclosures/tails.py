@@ -22,7 +22,10 @@ def gaussian_tail(threshold: Any) -> arb:
     if isinstance(threshold, arb) and threshold.is_exact() and not threshold.is_finite():
         return arb(int(threshold < 0))
     with ctx.workprec(max(ctx.prec, PRECISION)):
-        return (ball(threshold) / arb(2).sqrt()).erfc() / 2
+        scaled = ball(threshold) / arb(2).sqrt()
+        if scaled > 1000:  # far enough out, FLINT's erfc returns only an upper bound
+            return (scaled**2).gamma_upper(fmpq(1, 2), regularized=1) / 2
+        return scaled.erfc() / 2
 
 
 def polynomial_tail(polynomial: Any, threshold: Any, gaussian: MeanVariance = (0, 1)) -> arb:

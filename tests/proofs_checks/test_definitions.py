@@ -68,7 +68,7 @@ def test_simplicity_counts_terms_and_coefficients():
 
 
 def test_a_late_node_joins_earlier_parts():
-    assert definitions.connected_parts(4, lambda i, j: j == 3 and i != 1) == [[0, 2, 3], [1]]
+    assert definitions.connected_parts(4, [(0, 3), (2, 3)]) == [[0, 2, 3], [1]]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import linalg, stats
 
-from symbolic import Gaussian, enclosures
+from symbolic import Gaussian, Mixture, enclosures
 
 quick = settings(max_examples=25, deadline=None, derandomize=True)
 means = st.fractions(-3, 3, max_denominator=8)
@@ -90,7 +90,7 @@ def test_polynomial_tail_matches_quadrature(coefficients, threshold, gaussian):
 def test_tails_keep_relative_accuracy():
     tail = enclosures.polynomial_tail([0, 1], 100)
     assert float(tail.log()) == pytest.approx(float(mpmath.log(mpmath.erfc(100 / mpmath.sqrt(2)))))
-    assert enclosures.gaussian_overlap((0, 1), (500, 3)).rel_accuracy_bits() > 100
+    assert enclosures.gaussian_overlap((0, 1), (10**9, 3)).rel_accuracy_bits() > 100
 
 
 def test_results_ignore_and_keep_the_global_precision():
@@ -128,3 +128,13 @@ def test_overlap_in_the_plane_matches_quadrature(mean, covariance, width):
     enclosure = enclosures.overlap(*(Gaussian(*g) for g in pair))
     assert enclosure.overlaps(arb(expected, 1e-4))
     assert enclosure.rad() < width
+
+
+def test_product_integral_matches_quadrature():
+    x = sympy.Symbol("x")
+    first, second = Mixture([x, -1], [Gaussian(1, 2), Gaussian(0, 1)]), Mixture([x**2], [Gaussian(-1, 1)])
+    values = values_on_grid([([0, 1], 1, 2), ([-1], 0, 1)]) * values_on_grid([([0, 0, 1], -1, 1)])
+    expected = np.trapezoid(values / values_on_grid([([1], 2, 3)]), GRID)
+    assert float(enclosures.product_integral(first, second, Gaussian(2, 3))) == pytest.approx(expected)
+    with pytest.raises(ValueError, match="diverges"):
+        enclosures.product_integral(first, first, Gaussian(0, 1))

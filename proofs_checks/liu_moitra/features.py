@@ -1,0 +1,220 @@
+"""The second moments of the Hermite features: their formula, and bounds on their spectrum."""
+
+from functools import cache
+from itertools import product
+from typing import Any
+
+import numpy as np
+import sympy
+from flint import arb
+from sympy import Matrix, Rational, Symbol, binomial, factorial, symbols
+
+from proofs_checks import Erratum, Evidence, claim
+from proofs_checks.bridge import to_numeric
+from proofs_checks.definitions import parameter_distance, regular_form
+from symbolic import Gaussian, Mixture, expand, feature_covariance, feature_spectrum, multivariate_hermite
+from symbolic.enclosures import eigenvalues
+from symbolic.hermite import hermite_sequence
+from symbolic.rings import Ring, by_powers
+from symbolic.tensors import monomials
+from verifygmm.hermite import n_features
+from verifygmm.moment_learner import products
+
+HALF = Rational(1, 2)
+RADIUS = Rational(49, 100)  # 1/2 is the limit at m = 1, where the covariance is I + Σ itself
+SIZES = [Rational(1, 1000), 1, 10, 100]
+SHAPES = list(product((1, 2, 3), (1, 2, 3, 4)))
+
+FEATURES = r"$\Sigma_{H_m}$ is the covariance of the flattened tensor $v(H_m(X,z))$, and $m \ge 1$"
+SYMMETRIC_ONLY: dict[str, Any] = {
+    "kind": "missing hypothesis",
+    "correction": "The lower bound holds on symmetric tensors only.",
+    "note": r"For $d, m \ge 2$ the flattened tensor repeats entries, so its covariance is singular.",
+    "fix": {"symmetric": True},
+}
+
+# The values of μ, Σ and I on two sets of variables X and X': all that the arguments see of a Gaussian.
+s, t = symbols("s t")
+SCALES, MEANS = Matrix([s, t]), Matrix(symbols("mu_1 mu_2"))
+EXCESS, INNER = (Matrix(2, 2, symbols(f"{n}_11 {n}_12 {n}_12 {n}_22")) for n in ("Sigma", "I"))
+FORMS = ["mu_1", "mu_2", "Sigma_11", "Sigma_12", "Sigma_22", "I_12"]
+PRODUCT_EXPONENT = (
+    MEANS.dot(SCALES) + SCALES.dot((INNER + EXCESS) * SCALES) / 2 - (s**2 * INNER[0] + t**2 * INNER[3]) / 2
+)
+
+spectrum = cache(feature_spectrum)
+
+
+@cache
+def offset_gaussian(d: int, mean: Any, excess: Any) -> Gaussian:
+    """A Gaussian with ‖μ‖ = |mean| and ‖Σ‖ = |excess|, whose mean and covariance are not aligned."""
+    axis = Matrix([Rational(3, 5), Rational(4, 5), *[0] * (d - 2)] if d > 1 else [1])
+    return Gaussian([mean] + [0] * (d - 1), sympy.eye(d) + excess * axis * axis.T)
+
+
+def least_variance(mixture: Mixture, m: int, symmetric: bool) -> arb:
+    """The least eigenvalue of the features' covariance, on symmetric tensors or on all of them."""
+    if symmetric:
+        return spectrum(mixture, m)[0]
+    d = mixture.dimension
+    rows = [monomials(d, m).index(tuple(map(index.count, range(d)))) for index in product(range(d), repeat=m)]
+    return eigenvalues(feature_covariance(mixture, m).extract(rows, rows))[0]
+
+
+def compare_spectra(evidence: Evidence, mixture: Mixture, m: int, centred: bool = True) -> None:
+    """The exact spectrum is that of the matrix which the learner builds from the moments up to 2m."""
+    build = products.feature_covariance if centred else products.feature_products
+    first = n_features(mixture.dimension, m - 1)
+    covariance = build(to_numeric(mixture).hermite_moments(2 * m), mixture.dimension)[first:, first:]
+    # The orthonormal features are the coordinates of v(H_m), divided by √m!.
+    evidence.agree(spectrum(mixture, m, centred), float(factorial(m)) * np.linalg.eigvalsh(covariance))
+
+
+@claim(
+    "LM-6.3",
+    "Second moments of the features from a series",
+    statement=r"Write $\exp(y \mu(X+X') + y^2 \Sigma(X+X')/2 + y^2 X \cdot X') = \sum_j Q_j y^j / j!$. For "
+    r"$z \sim N(\mu, I+\Sigma)$, the mean of $H_m(X,z) H_m(X',z)$ is the part of $Q_{2m}$ of degree $m$ in "
+    r"both $X$ and $X'$, divided by $\binom{2m}{m}$.",
+    hypotheses=[r"$m \ge 1$"],
+    uses=["LM-4.3"],
+    for_all=["m", *FORMS],
+    scope=r"These are the values of $\mu$, $\Sigma$ and $I$ on $X$ and $X'$, so every dimension is covered",
+    false_variants={"half the cross term": {"cross": HALF}, "no binomial factor": {"divided": 0}},
+)
+def second_moments_from_series(evidence: Evidence, cross: Any = 1, divided: int = 1) -> None:
+    u, mean = symbols("u M")
+    variance, m = Symbol("V", positive=True), Symbol("m", integer=True, positive=True)
+    evidence.step(
+        "Completing the square, a Gaussian u with mean M and variance V has E exp(u) = exp(M + V/2)",
+        u - (u - mean) ** 2 / (2 * variance),
+        mean + variance / 2 - (u - mean - variance) ** 2 / (2 * variance),
+    )
+    evidence.step(
+        "By LM-4.3 the product of the two Hermite series, in s and in t, is exp(u) for u = z.(sX + tX') "
+        "times a constant. Its mean has this exponent, which at s = t = y is the printed one",
+        PRODUCT_EXPONENT,
+        MEANS.dot(SCALES) + SCALES.dot(EXCESS * SCALES) / 2 + cross * s * t * INNER[1],
+    )
+    evidence.step(
+        "H_j has degree j, so only the product of the two m-th terms has degree (m, m), with this factor",
+        factorial(2 * m) / factorial(m) ** 2,
+        binomial(2 * m, m).rewrite(factorial) ** divided,
+    )
+
+    for d, degree in [(1, 1), (1, 4), (2, 1), (2, 2), (2, 3), (3, 2)]:
+        first, second, mu = (Matrix(symbols(f"{name}:{d}")) for name in ("A", "B", "mu"))
+        excess = Matrix([[Symbol(f"s{min(i, j)}{max(i, j)}") for j in range(d)] for i in range(d)])
+        gaussian = Gaussian(mu, sympy.eye(d) + excess)
+        features = [
+            multivariate_hermite(degree, list(formal), gaussian.variables()) for formal in (first, second)
+        ]
+        both = s * first + second  # the power of s is the degree in the first set of variables
+        forms = mu.dot(both), both.dot(excess * both) + 2 * cross * s * first.dot(second)
+        ring = Ring([s], map(expand, forms))
+        term = hermite_sequence(2 * degree, ring(forms[0]), -ring(forms[1]))[-1]
+        part = ring.to_sympy(by_powers(term)[degree] / int(binomial(2 * degree, degree)) ** divided)
+        evidence.equal(gaussian.expectation(features[0] * features[1]), part, d=d, m=degree)
+        compare_spectra(evidence, Mixture([1], [offset_gaussian(d, 1, HALF)]), degree, centred=False)
+
+
+@claim(
+    "LM-6.4",
+    "The features' covariance is bounded in any dimension",
+    statement=r"For $z \sim N(\mu, I+\Sigma)$, both $\Sigma_{H_m}$ and the matrix of second moments of the "
+    r"features are at most $(m(1 + \|\mu\| + \|\Sigma\|))^{O(m)} I$.",
+    hypotheses=[
+        FEATURES,
+        r"$\|\Sigma\|$ is the Frobenius norm; with the spectral norm the bound depends on $d$",
+    ],
+    uses=["LM-3.17", "LM-3.18", "LM-6.3"],
+    scope=r"With the exponent $2m$",
+    false_variants={"exponent m": {"power": 1}, "no factor m": {"with_degree": False}},
+)
+def covariance_is_bounded(evidence: Evidence, power: int = 2, with_degree: bool = True) -> None:
+    offsets = [*((size, 0) for size in SIZES), *((0, size) for size in SIZES), (10, 100), (1, -HALF)]
+    instances = [(offset_gaussian(d, *offset), m) for (d, m), offset in product(SHAPES, offsets)]
+    instances += [(Gaussian([0] * d, (1 + HALF) * sympy.eye(d)), 2) for d in range(2, evidence.depth(8, 13))]
+    for gaussian, m in instances:
+        mixture, d = Mixture([1], [gaussian]), gaussian.dimension
+        size = parameter_distance(gaussian, Gaussian.standard(d))
+        base, top = (m if with_degree else 1) * (1 + size), spectrum(mixture, m, False)[-1]
+        evidence.at_most(top, base ** (power * m), "top eigenvalue", d=d, m=m, size=size)
+        evidence.constant("exponent / m", top.log() / base.log() / m, d=d, m=m, size=size)
+    for d, m in SHAPES:
+        compare_spectra(evidence, Mixture([1], [offset_gaussian(d, 1, -HALF)]), m, centred=False)
+
+
+@claim(
+    "LM-6.5",
+    "Near isotropy the features' covariance is at least 1/2",
+    statement=r"Some $c_m > 0$ has this property: if $\|\mu\| \le c_m$ and $\|\Sigma\|_F \le c_m$, then "
+    r"$\Sigma_{H_m} \ge I/2$ for $z \sim N(\mu, I+\Sigma)$.",
+    hypotheses=[FEATURES],
+    uses=["LM-3.12", "LM-3.18", "LM-4.7", "LM-6.3"],
+    for_all=["m", *FORMS],
+    scope=r"In every dimension, with $c_m = 0.49$ for every $m$; at $m = 1$ no radius above $1/2$ will do",
+    false_variants={"radius 0.51": {"radius": 1 - RADIUS}},
+    errata=[Erratum(printed=r"$\Sigma_{H_m} \ge I/2$", **SYMMETRIC_ONLY)],
+)
+def covariance_has_a_floor(evidence: Evidence, symmetric: bool = False, radius: Any = RADIUS) -> None:
+    evidence.step(
+        "The series of second moments is F(sX) F(tX') exp(st X.(I + Sigma)X'), where F is that of the means. "
+        "Each power r of the last exponent adds a semidefinite matrix, and r = 0 adds the squared mean",
+        PRODUCT_EXPONENT,
+        MEANS.dot(SCALES) + (s**2 * EXCESS[0] + t**2 * EXCESS[3]) / 2 + s * t * (INNER + EXCESS)[1],
+    )
+    evidence.nonnegative(
+        "The power r = m alone adds m! times the m-th tensor power of I + Sigma, which is at least "
+        "m! (1 - c)^m on symmetric tensors. At m = 1 that exceeds 1/2 by",
+        1 - radius - HALF,
+    )
+    degree = Symbol("m", integer=True, nonnegative=True)
+    evidence.nonnegative(
+        "From the degree m + 1 to the next it does not fall", (degree + 2) * (1 - radius) - 1
+    )
+
+    for (d, m), mean, excess in product(SHAPES, (0, radius), (0, -radius, radius)):
+        mixture = Mixture([1], [offset_gaussian(d, mean, excess)])
+        least = least_variance(mixture, m, symmetric)
+        evidence.at_least(least, HALF, "least eigenvalue", d=d, m=m, mu=mean, Sigma=excess)
+    for d, m in SHAPES:
+        compare_spectra(evidence, Mixture([1], [offset_gaussian(d, radius, -radius)]), m)
+
+
+@claim(
+    "LM-7.2",
+    "Two-sided bounds on a mixture's feature covariance",
+    statement=r"For $z$ from the mixture, $\Sigma_{H_m} \le (2+\alpha+\beta)^{O_m(1)} I$. If $\gamma$ is "
+    r"small in terms of $m$, then also $\Sigma_{H_m} \ge \theta I/2$.",
+    hypotheses=[
+        FEATURES,
+        r"The mixture is in $(\alpha,\beta,\gamma)$-regular form, and its weights are at least $\theta$",
+    ],
+    uses=["LM-6.4", "LM-6.5"],
+    scope=r"With the exponent $2m$ and $\gamma = 0.49$",
+    false_variants={
+        "no factor theta": {"with_weight": False},
+        "gamma = 0.9": {"gamma": Rational(9, 10)},
+        "exponent m": {"power": 1},
+    },
+    errata=[Erratum(printed=r"$\Sigma_{H_m} \ge \theta I/2$", **SYMMETRIC_ONLY)],
+)
+def mixture_covariance_bounds(
+    evidence: Evidence, symmetric: bool = False, gamma: Any = RADIUS, power: int = 2, with_weight: bool = True
+) -> None:
+    for (d, m), theta in product(SHAPES, (Rational(1, 2), Rational(1, 100))):
+        # A heavy, very flat companion adds almost no variance; a far one adds the most.
+        companions = [offset_gaussian(d, 0, Rational(-999, 1000)), offset_gaussian(d, 100, 0)]
+        for companion in companions:
+            mixture = Mixture([theta, 1 - theta], [offset_gaussian(d, 0, -gamma), companion])
+            alpha, beta, _ = regular_form(mixture)
+            floor, where = (
+                theta / 2 if with_weight else HALF,
+                {"d": d, "m": m, "theta": theta, "alpha": alpha},
+            )
+            evidence.at_least(least_variance(mixture, m, symmetric), floor, "least eigenvalue", **where)
+            top = spectrum(mixture, m)[-1]
+            evidence.at_most(top, (2 + alpha + beta) ** (power * m), "top eigenvalue", **where)
+            evidence.constant("exponent / m", top.log() / (2 + alpha + beta).log() / m, **where)
+        compare_spectra(evidence, mixture, m)

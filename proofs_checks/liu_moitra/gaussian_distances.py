@@ -1,0 +1,189 @@
+"""Total variation against parameter distance, for two Gaussians."""
+
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy
+from flint import arb
+from sympy import Matrix, Rational, Symbol
+
+from proofs_checks import Evidence, claim
+from proofs_checks.bridge import compare_total_variation
+from proofs_checks.definitions import balance
+from symbolic import Gaussian, Mixture
+from symbolic.enclosures import ball, eigenvalues, norm, overlap
+
+TENTH, HALF = Rational(1, 10), Rational(1, 2)
+BALANCED = r"Both covariances lie between $I/\chi$ and $\chi I$"
+BY_COORDINATES = (
+    "An affine map makes both covariances diagonal, so that one coordinate covers every dimension"
+)
+
+
+class Pair(NamedTuple):
+    first: Gaussian
+    second: Gaussian
+    overlap: arb
+    chi: arb
+
+    @classmethod
+    def of(cls, first: Gaussian, second: Gaussian) -> "Pair":
+        return cls(first, second, overlap(first, second), balance(Mixture([1, 1], [first, second])))
+
+    @property
+    def mean_gap(self) -> arb:
+        return norm(self.first.mean - self.second.mean)
+
+    @property
+    def covariance_gap(self) -> arb:
+        return norm(self.first.covariance - self.second.covariance)
+
+
+@cache
+def spherical_pair(d: int, deviation: Any, shift: Any, ratio: Any) -> Pair:
+    """A spherical Gaussian, and one that is ``shift`` deviations away with ``ratio`` times its variance."""
+    covariance = deviation**2 * sympy.eye(d)
+    return Pair.of(
+        Gaussian([0] * d, covariance), Gaussian([shift * deviation] + [0] * (d - 1), ratio * covariance)
+    )
+
+
+def closed_form_pairs(shifts: list[Any], ratios: list[Any]) -> list[Pair]:
+    deviations = (TENTH, 1, 10)
+    on_the_line = product([1], deviations, [0, *shifts], [1, *ratios])
+    shifted, scaled = product([3], deviations, shifts, [1]), product([2, 8], deviations, [0], ratios)
+    return [spherical_pair(*shape) for shape in (*on_the_line, *shifted, *scaled) if shape[2:] != (0, 1)]
+
+
+@cache
+def random_pairs(seed: int, count: int) -> list[Pair]:
+    """Pairs in two to four dimensions whose covariances do not commute, from near to far."""
+    rng, pairs = np.random.default_rng(seed), []
+    for d, step in product((2, 3, 4), [Rational(1, 100), Rational(1, 4), Rational(3)] * count):
+        root, change = (Matrix(rng.integers(-2, 3, (d, d)).tolist()) for _ in range(2))
+        first, second = (sympy.eye(d) + r * r.T for r in (root, root + step * change))
+        pairs.append(Pair.of(Gaussian([0] * d, first), Gaussian([step] * d, second)))
+    return pairs
+
+
+def argue_nonnegative(evidence: Evidence, why: str, gap: sympy.Expr, variable: Symbol) -> None:
+    """Show that a function of a positive variable has its least value, zero, at one."""
+    evidence.step(f"{why}. The gap vanishes at 1", gap.subs(variable, 1), 0)
+    evidence.nonnegative("The gap falls before 1 and rises after it", (variable - 1) * gap.diff(variable))
+
+
+def compare_distances(evidence: Evidence, *pairs: Pair) -> None:
+    for pair in pairs:
+        compare_total_variation(
+            evidence, 1 - pair.overlap, Mixture([1], [pair.first]), Mixture([1], [pair.second])
+        )
+
+
+@claim(
+    "LM-8.3",
+    "Whitened parameter distance bounds total variation",
+    statement=r"$d_{TV}(N(\mu_1,\Sigma_1), N(\mu_2,\Sigma_2)) = O(\|\Sigma_1^{-1/2}(\mu_1-\mu_2)\| + "
+    r"\|\Sigma_1^{-1/2}\Sigma_2\Sigma_1^{-1/2} - I\|_F)$.",
+    for_all=["mu", "lambda"],
+    scope=f"{BY_COORDINATES}. The argument gives the constant 2, and the instances meet 1",
+    false_variants={"means alone": {"weight": 0}, "spectral norm": {"frobenius": False}},
+)
+def distance_from_parameters(evidence: Evidence, weight: int = 1, frobenius: bool = True) -> None:
+    mu, ratio, x = Symbol("mu", real=True), Symbol("lambda", positive=True), Symbol("x")
+    log_ratio = x**2 / 2 - (x - mu) ** 2 / (2 * ratio) - sympy.log(ratio) / 2
+    divergence = mu**2 + ratio - 1 - sympy.log(ratio)
+    evidence.step(
+        "Twice the divergence of N(mu, lambda) from N(0, 1), whose sum bounds 4 TV^2 by Pinsker's inequality",
+        2 * Gaussian(mu, ratio).expectation(log_ratio),
+        divergence,
+    )
+    above = mu**2 + (ratio - 1) ** 2 / ratio
+    argue_nonnegative(evidence, "It is at most mu^2 + (lambda - 1)^2 / lambda", above - divergence, ratio)
+    evidence.nonnegative(
+        "For lambda = 1/2 + u that is at most mu^2 + 2 (lambda - 1)^2. If instead some lambda is below 1/2, "
+        "then twice the Frobenius norm exceeds 1, and so exceeds TV",
+        (mu**2 + 2 * weight * (ratio - 1) ** 2 - above).subs(ratio, HALF + Symbol("u", positive=True)),
+    )
+
+    near_one = Rational(101, 100)
+    pairs = closed_form_pairs([TENTH**2, 2], [TENTH**4, HALF, near_one, 10])
+    pairs += [spherical_pair(16, 1, 0, near_one), *random_pairs(evidence.seed, evidence.depth(2, 20))]
+    for first, second, shared, _ in pairs:
+        shift, d = first.mean - second.mean, first.dimension
+        whitened = [
+            abs(value) for value in eigenvalues(second.covariance - first.covariance, first.covariance)
+        ]
+        spread = sum((v**2 for v in whitened), arb(0)).sqrt() if frobenius else whitened[0].max(whitened[-1])
+        distance = ball(shift.dot(first.covariance.LUsolve(shift))).sqrt() + weight * spread
+        evidence.at_most(1 - shared, distance, "TV", d=d)
+        evidence.constant("TV / parameter distance", (1 - shared).upper() / distance, d=d)
+    compare_distances(evidence, spherical_pair(8, 1, 0, HALF), pairs[-2])
+
+
+@claim(
+    "LM-8.4",
+    "Overlapping balanced Gaussians have near parameters",
+    statement=r"If $d_{TV}(G_1,G_2) \le 1-\epsilon$, then "
+    r"$\|\mu_1-\mu_2\| = O(\sqrt{\chi \log(1/\epsilon)})$ and "
+    r"$\|\Sigma_1-\Sigma_2\|_F = O(\chi \log^2(1/\epsilon))$.",
+    hypotheses=[BALANCED, r"$\epsilon < 0.1$"],
+    for_all=["mu", "t"],
+    scope=rf"{BY_COORDINATES}. The argument gives $\sqrt{{8\chi \log(1/\epsilon)}}$ and the sharper "
+    r"$4\chi \sqrt{\log(1/\epsilon)}$",
+    false_variants={"constant 2 for the means": {"rate": 4}, "no chi": {"with_balance": False}},
+)
+def overlap_bounds_parameters(evidence: Evidence, rate: int = 8, with_balance: bool = True) -> None:
+    x, mu, t = sympy.symbols("x mu t", real=True)
+    evidence.step(
+        "In coordinates that whiten the mean covariance, which is at most chi I, the variances are 1 + t and "
+        "1 - t. The overlap is at most the integral B of the root of the densities' product, whose exponent "
+        "is",
+        x**2 / (4 * (1 + t)) + (x - mu) ** 2 / (4 * (1 - t)),
+        (x - mu * (1 + t) / 2) ** 2 / (2 * (1 - t**2)) + mu**2 / rate,
+    )
+    kept = Symbol("w", positive=True)
+    argue_nonnegative(
+        evidence,
+        "So log(1/eps) is at least the sum of mu^2 / 8 - log(w) / 4, for w = 1 - t^2, and -log(w) is at "
+        "least t^2. The covariances differ by at most 2 chi times the norm of the t",
+        -sympy.log(kept) - (1 - kept),
+        kept,
+    )
+
+    pairs = closed_form_pairs([1, 4, 100], [TENTH**2, Rational(1, 4), Rational(9, 10)])
+    for pair in pairs + random_pairs(evidence.seed, evidence.depth(2, 20)):
+        eps, where = pair.overlap.upper().min(ball(TENTH)), {"d": pair.first.dimension, "chi": pair.chi}
+        chi, logarithm = pair.chi if with_balance else 1, -eps.log()
+        evidence.at_most(pair.mean_gap, (rate * chi * logarithm).sqrt(), "mean gap", **where)
+        evidence.at_most(pair.covariance_gap, 4 * chi * logarithm.sqrt(), "covariance gap", **where)
+        evidence.constant("mean gap / sqrt(chi log)", pair.mean_gap / (chi * logarithm).sqrt(), **where)
+        evidence.constant("covariance gap / (chi log^2)", pair.covariance_gap / (chi * logarithm**2), **where)
+    compare_distances(evidence, spherical_pair(1, 1, 4, Rational(1, 4)), spherical_pair(3, 1, 4, 1))
+
+
+@claim(
+    "LM-8.5",
+    "Close balanced Gaussians have close parameters",
+    statement=r"If $d_{TV}(G_1,G_2) \le \epsilon$, then $\|\mu_1-\mu_2\| = O(\sqrt{\chi}\,\epsilon)$ and "
+    r"$\|\Sigma_1-\Sigma_2\|_F \le \mathrm{poly}(\chi)\,\epsilon$.",
+    hypotheses=[BALANCED, r"$\epsilon < 0.1$"],
+    uses=["LM-8.3"],
+    scope=r"With the bounds $3\sqrt{\chi}\,\epsilon$ and $5\chi\epsilon$. On the line, and in more "
+    "dimensions for a shifted mean or a scaled covariance",
+    false_variants={"covariances within sqrt(chi) eps": {"roots": 1}, "any eps": {"largest_eps": 1}},
+)
+def distance_bounds_parameters(evidence: Evidence, roots: int = 2, largest_eps: Any = TENTH) -> None:
+    ratios = [Rational(7, 10), Rational(9, 10), 1 - TENTH**6]
+    for pair in closed_form_pairs([TENTH**6, Rational(1, 4), 10], ratios):
+        if (eps := 1 - pair.overlap) < ball(largest_eps):
+            root, where = pair.chi.sqrt(), {"d": pair.first.dimension, "chi": pair.chi, "eps": eps}
+            evidence.at_most(pair.mean_gap, 3 * root * eps, "mean gap", **where)
+            evidence.at_most(pair.covariance_gap, 5 * root**roots * eps, "covariance gap", **where)
+            evidence.constant("mean gap / (sqrt(chi) eps)", pair.mean_gap / (root * eps), **where)
+            evidence.constant("covariance gap / (chi eps)", pair.covariance_gap / (pair.chi * eps), **where)
+    pairs = [spherical_pair(2, deviation, 0, ratios[1]) for deviation in (2, 10, 100)]
+    losses = [pair.covariance_gap / (1 - pair.overlap) for pair in pairs]
+    evidence.exponent("covariance gap / eps", [pair.chi for pair in pairs], losses, against="chi")
+    compare_distances(evidence, pairs[0], spherical_pair(1, 10, Rational(1, 4), ratios[1]))
