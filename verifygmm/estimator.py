@@ -1,7 +1,7 @@
 """The scikit-learn manners and the input handling that every estimator shares."""
 
 from abc import ABC, abstractmethod
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from .data.rows import is_dask
 from .distributions.density import check_sample_size
 from .outliers import OutlierThresholds, without_hopeless
 from .progress import progress
+from .robust.contamination import check_contamination
 
 CHECKED_ROWS = 4096
 CALIBRATION_ROWS = 16_384
@@ -51,8 +52,7 @@ class DensityEstimator(DensityMixin, BaseEstimator, ABC):
         A row with `sample_weight` 3 counts as three equal rows. Weights too small to be counts, such as
         those that sum to 1, are taken as relative.
         """
-        if not isinstance(self.contamination, Real) or not 0 <= self.contamination < 0.5:
-            raise ValueError(f"contamination must be at least 0 and below 0.5, not {self.contamination!r}.")
+        check_contamination(self.contamination)
         self.__dict__.pop("outlier_thresholds_", None)  # a fit that fails must not pass for the one before
         rng = np.random.default_rng(self.random_state)
         with progress(f"Fitting {type(self).__name__}"):

@@ -1,24 +1,17 @@
 """Rows in this process, in memory or memory-mapped, worked on by threads."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ..arrays import Array
+from ..threads import threaded_map
 from .blocks import BLOCK_ROWS, Part, apply, merge_all
 
 T = TypeVar("T")
 
 PART_ROWS = 16 * BLOCK_ROWS  # fixed, so that sums are rounded alike whatever the number of threads
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
 
 
 def numeric_array(values: Any, name: str) -> np.ndarray:
@@ -70,10 +63,4 @@ class LocalSource:
             return task(Part(self.x[rows], weights, start), start // part_rows)
 
         starts = range(0, len(self.x), part_rows)
-        # Take over BLAS's threads, so that its usual limits (OMP_NUM_THREADS, threadpoolctl) govern ours.
-        threads = max((pool["num_threads"] for pool in _blas().info()), default=1) if len(starts) > 1 else 1
-        if threads == 1:
-            yield from map(run, starts)
-            return
-        with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
-            yield from pool.map(run, starts)
+        return (threaded_map if len(starts) > 1 else map)(run, starts)

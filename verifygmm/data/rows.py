@@ -1,6 +1,6 @@
 """Validated, optionally weighted rows, and the three ways to visit them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -32,6 +32,8 @@ class Rows:
     ----------
     X : array, memory map, data frame, Dask array or Dask data frame, of shape (n, d)
     sample_weight : array or Dask collection of shape (n,), optional
+    columns : list of str, optional
+        Names for the columns of an array.
 
     Attributes
     ----------
@@ -46,8 +48,8 @@ class Rows:
     [1.5]
     """
 
-    def __init__(self, X: Any, sample_weight: Any = None) -> None:
-        names = list(getattr(X, "columns", []))
+    def __init__(self, X: Any, sample_weight: Any = None, columns: Sequence[str] = ()) -> None:
+        names = list(columns or getattr(X, "columns", []))
         self.columns = tuple(names) if names and all(isinstance(name, str) for name in names) else None
         if names and hasattr(X, "select_dtypes"):
             _check_numeric(X)
@@ -137,22 +139,24 @@ class Rows:
         These are all the rows if they fit. Otherwise they are a uniform draw from the rows as repeated
         by their weights, and each weight is the number of times that its row was drawn.
         """
-        if self.n_rows <= size and not self.is_lazy:
-            return self._gather()
         if self.is_lazy:
-            if self._pool is None or self._pool[0] < min(size, self.n_rows):
-                pooled = max(size, POOL_CELLS // self.n_columns)
-                self._pool = (
-                    pooled,
-                    Rows(*(self._gather() if self.n_rows <= pooled else self._thin(pooled, rng))),
-                )
-            return self._pool[1].subsample(size, rng)
+            return self._pooled(size, rng).subsample(size, rng)
+        if self.n_rows <= size:
+            return self._gather()
         if self.is_weighted:
             x, counts = self._thin(size, rng)
             kept = np.sort(rng.permutation(len(x))[:size])
             return x[kept], counts[kept]
         chosen = np.sort(rng.choice(self.n_rows, size, replace=False, shuffle=False))
         return np.ascontiguousarray(self._source.x[chosen], dtype=np.float64), np.ones(size)
+
+    def _pooled(self, size: int, rng: np.random.Generator) -> "Rows":
+        """A subsample held in memory, drawn anew only if it is too small to give `size` rows."""
+        if self._pool is None or self._pool[0] < min(size, self.n_rows):
+            pooled = max(size, POOL_CELLS // self.n_columns)
+            x, weights = self._gather() if self.n_rows <= pooled else self._thin(pooled, rng)
+            self._pool = pooled, Rows(x, None if (weights == 1).all() else weights)
+        return self._pool[1]
 
     def _gather(self) -> tuple[Array, Array]:
         x, weights = self._collect(lambda part, _: list(part.blocks(max(1, len(part.x)))))

@@ -70,6 +70,8 @@ def pile_ups(x: Array, weights: Array) -> tuple[PileUp, ...]:
             continue
         padded = np.pad(masses, 2)
         neighbours = np.max([padded[:-4], padded[1:-3], padded[3:-1], padded[4:]], axis=0)
-        piled = (masses > 3 * neighbours + np.sqrt(neighbours)) & (masses >= LEAST_PILE_UP * total)
+        # Some value inside the range is popular by chance, so those need more evidence than the two ends.
+        margins = np.pad(np.full(len(values) - 2, 4), 1, constant_values=1)
+        piled = (masses > 3 * neighbours + margins * np.sqrt(neighbours)) & (masses >= LEAST_PILE_UP * total)
         found += [PileUp(index, float(values[i]), float(masses[i] / total)) for i in np.flatnonzero(piled)]
     return tuple(found)

@@ -1,0 +1,101 @@
+"""Fits on Dask: embedded, and on a cluster of two processes that the tests start on loopback."""
+
+import json
+import os
+import socket
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import verifygmm
+from verifygmm import GaussianMixture, total_variation
+from verifygmm.data import Rows
+
+distributed = pytest.importorskip("distributed")
+da = pytest.importorskip("dask.array")
+
+TRUTH = GaussianMixture([0.7, 0.3], [[0, 0], [6, 6]], [np.eye(2)] * 2)
+
+
+@pytest.fixture(scope="module")
+def x():
+    """All the corruption sits in the last of twenty chunks."""
+    x = TRUTH.sample(20_000, 0)
+    x[-900:] = np.random.default_rng(0).normal([30, -20], 1, (900, 2))
+    return x
+
+
+@pytest.fixture(scope="module")
+def address():
+    loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster:
+        yield cluster.scheduler_address
+
+
+@pytest.mark.parametrize(
+    ("kind", "parameters"),
+    [
+        ("RobustGaussianMixture", {"n_components": 2}),
+        ("HermiteMixtureDensity", {"n_components": 2}),
+        ("FourierDensity", {}),
+    ],
+)
+def test_every_estimator_fits_in_twelve_passes_and_scores_lazily(x, kind, parameters):
+    lazy = da.from_array(x, chunks=(1000, 2))
+    rows = Rows(lazy)
+    model = getattr(verifygmm, kind)(random_state=0, **parameters).fit(rows)
+    assert rows.passes <= 12
+    assert total_variation(TRUTH, model.distribution_, 10_000).value < 0.05
+    scores = model.score_samples(lazy)
+    assert isinstance(scores, da.Array)
+    np.testing.assert_allclose(scores.compute(), model.score_samples(x))
+
+
+def test_killing_a_worker_changes_nothing(x, address, tmp_path):
+    fuse = tmp_path / "fuse"
+
+    def dies_in_the_second_pass(block, block_id):
+        if block_id[0] == 7:
+            with fuse.open("a") as readings:
+                readings.write(".")
+            if fuse.stat().st_size == 2:
+                os._exit(1)
+        return block
+
+    lazy = da.from_array(x, chunks=(1000, 2)).map_blocks(dies_in_the_second_pass, meta=x[:0])
+    with distributed.Client(address):
+        disturbed, calm = (verifygmm.RobustGaussianMixture(2, random_state=0).fit(lazy) for _ in range(2))
+    assert fuse.stat().st_size > 2
+    np.testing.assert_array_equal(disturbed.covariances_, calm.covariances_)
+
+
+@pytest.mark.parametrize("source", ["parts", "'parts/*.csv'", "parts --scheduler {}"])
+def test_a_folder_gives_the_fit_of_its_rows(run, blobs, address, source):
+    Path("parts").mkdir()
+    table = blobs.assign(count=2, mass=blobs["mass"].mask(blobs.index == 300))
+    for start in range(0, 600, 200):
+        part = table[start : start + 200]
+        if "csv" in source:
+            part.to_csv(f"parts/{start}.csv", index=False)
+        else:
+            part.to_parquet(f"parts/{start}.parquet", index=False, row_group_size=150)
+    table.to_csv("whole.csv", index=False)
+    options = "-k 2 --weight count --json --table out.csv"
+    whole, parts = (
+        json.loads(run(f"fit {name} {options}")) for name in ("whole.csv", source.format(address))
+    )
+    assert (parts["rows"], parts["incomplete_rows"], parts["total_weight"]) == (599, 1, 1198)
+    assert parts["suspect_share"] == pytest.approx(whole["suspect_share"], abs=0.005)
+    assert parts["components"][1]["mean"] == pytest.approx(whole["components"][1]["mean"], rel=0.01)
+    pd.testing.assert_series_equal(pd.read_csv("out.csv")["length"], blobs["length"])
+
+
+def test_an_unreachable_scheduler_is_named(run, blobs, monkeypatch):
+    monkeypatch.setattr("verifygmm.cli.scheduler.PATIENCE_SECONDS", 0.3)
+    blobs.to_csv("in.csv")
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(ValueError, match="No Dask scheduler answers at 127.0.0.1"):
+            run(f"fit in.csv --scheduler 127.0.0.1:{silent.getsockname()[1]}")

@@ -1,0 +1,192 @@
+"""Each way of saving one table gives the clean file's numbers."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+import xlsxwriter
+
+from verifygmm.files.dataset import Dataset
+from verifygmm.files.opening import open_tables
+from verifygmm.files.tables import Reading
+
+NAMES = ["größe", "mass"]
+X = np.array([[1.5, -20.25], [2.0, 1234.5], [0.125, 7.0], [4.75, 0.001]])
+CLEAN = "größe,mass\n1.5,-20.25\n2,1234.5\n0.125,7\n4.75,0.001\n"
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+SAVED_FORMS = {
+    "clean.csv": CLEAN.encode(),
+    "tabs.tsv": CLEAN.replace(",", "\t").encode(),
+    "spaces.txt": CLEAN.replace(",", " ").encode(),
+    "semicolons.csv": CLEAN.replace(",", ";").encode(),
+    "decimal commas.csv": EUROPEAN.encode(),
+    "decimal commas.tsv": EUROPEAN.replace(";", "\t").encode(),
+    "grouped thousands.csv": EUROPEAN.replace("1234", "1.234").encode(),
+    "quoted thousands.csv": CLEAN.replace("1234.5", '"1,234.5"').replace("-", "−").encode(),
+    "byte-order mark.csv": CLEAN.encode("utf-8-sig"),
+    "utf-16.txt": CLEAN.replace(",", "\t").encode("utf-16"),
+    "windows-1252.csv": EUROPEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac.csv": CLEAN.replace("\n", "\r").encode(),
+    "title.csv": f"Survey, second round\n\n{CLEAN}".encode(),
+    "padded title.csv": f"Survey 2024;\r\n;\r\n{EUROPEAN}".encode(),
+    "blank rows.csv": CLEAN.replace("\n2", "\n\n,\n  \n2").encode() + b"\n\n",
+    "stray spaces.csv": CLEAN.replace(",", " , ").replace("\n", " \n").encode(),
+    "trailing delimiters.csv": CLEAN.replace("\n", ",\n").encode(),
+    "[brackets].csv.gz": gzip.compress(CLEAN.encode()),
+    "table.csv.bz2": bz2.compress(CLEAN.encode()),
+    "table.csv.xz": lzma.compress(CLEAN.encode()),
+}
+
+
+def read(path, columns=(), weight=None, **reading):
+    dataset = Dataset(open_tables(str(path), Reading(**reading)), columns, weight, lazy=False)
+    return dataset, dataset.rows.subsample(10**6, None)[0]
+
+
+def assert_clean(path, names=NAMES):
+    dataset, x = read(path)
+    assert dataset.columns == names
+    np.testing.assert_array_equal(x, X)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def write(content, name="table.csv"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize("name", SAVED_FORMS)
+def test_text(saved, name):
+    assert_clean(saved(SAVED_FORMS[name], name))
+
+
+def test_no_header(saved):
+    assert_clean(saved(EUROPEAN.partition("\n")[2]), ["x1", "x2"])
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(EUROPEAN.encode("utf-16"))))
+    assert_clean("-")
+
+
+def test_zip(tmp_path):
+    with zipfile.ZipFile(tmp_path / "table.zip", "w") as archive:
+        archive.writestr("table.csv", CLEAN)
+    assert_clean(tmp_path / "table.zip")
+
+
+def test_parquet_with_an_index(tmp_path):
+    pd.DataFrame(X, columns=NAMES, index=[3, 9, 4, 20]).to_parquet(tmp_path / "table.parquet")
+    assert_clean(tmp_path / "table.parquet")
+
+
+def test_npy(tmp_path):
+    np.save(tmp_path / "table.npy", X)
+    assert_clean(tmp_path / "table.npy", ["x1", "x2"])
+
+
+def test_workbook_with_a_cover_sheet_and_a_title(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "table.xlsx") as book:
+        book.add_worksheet().write(0, 0, "Read me")
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["Survey"], [], NAMES, *X.tolist()]):
+            sheet.write_row(number, 1, row)
+    assert_clean(tmp_path / "table.xlsx")
+
+
+def test_what_pandas_writes_for_an_array(saved):
+    assert_clean(saved(pd.DataFrame(X).to_csv()), ["0", "1"])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Crabs\nratio\n0,5\n0,75\n0,25\n", [[0.5], [0.75], [0.25]]),
+        ("0,5\n2\n0,25\n", [[0.5], [2], [0.25]]),
+        ("a,b\n3,6\n1,8\n7,2\n", [[3, 6], [1, 8], [7, 2]]),
+        ("3,6\n1,8\n7,2\n", [[3, 6], [1, 8], [7, 2]]),
+    ],
+)
+def test_one_column_of_decimal_commas_is_told_from_two_columns(saved, text, expected):
+    assert read(saved(text))[1].tolist() == expected
+
+
+def test_what_is_left_out_is_said(saved):
+    text = "n,name,sample_id,zip,year,x\n1,a,17,01234,9,0.5\n2,b,4,99999,9,NA\n3,c,80,12345,9,2.5\n"
+    text += "4,d,5,5,9,Inf\nTotal,,,,,3\n"
+    dataset, x = read(saved(text))
+    ids = dict.fromkeys(["n", "sample_id", "zip"], "an index or id")
+    assert dataset.left_out == {**ids, "name": "text", "year": "constant"}
+    assert x.tolist() == [[0.5], [2.5]]
+    assert dataset.tally(lambda x: x[:, 0] > 1) == (2, 2, 1)
+
+
+def test_sorted_whole_numbers_are_measurements(saved):
+    assert read(saved("speed\n9172\n9350\n9483\n"))[0].columns == ["speed"]
+
+
+@pytest.mark.parametrize(("cell", "row"), [("-20.25", 1), ("1234.5", 2), ("0.001", 4)])
+def test_a_bad_cell_is_named(saved, cell, row):
+    path = saved(CLEAN.replace(cell, "1O.5"))
+    with pytest.raises(ValueError, match=f"row {row} of the data, column 'mass': '1O.5' is not a number"):
+        read(path)
+    assert len(read(path, missing=("1O.5",))[1]) == 3
+
+
+def test_a_bad_cell_far_down_is_named(saved, monkeypatch):
+    monkeypatch.setattr("verifygmm.files.text.BATCH_BYTES", 4096)
+    with pytest.raises(ValueError, match="row 5001 of the data"):
+        read(saved("a,b\n" + "1.5,2.5\n" * 5000 + "1.5,oops\n"))
+
+
+def test_a_bad_first_cell_is_not_taken_for_the_header(saved):
+    with pytest.raises(ValueError, match="row 1 of the data, column 'mass'"):
+        read(saved("mass\n#DIV/0!\n1.5\n2.5\n"))
+
+
+def test_cells_with_line_breaks_survive_any_batch_size(saved, monkeypatch):
+    monkeypatch.setattr("verifygmm.files.text.BATCH_BYTES", 50)
+    text = "note,x\n" + "".join(f'"one\n2,3\n""four""",{i}.5\n' for i in range(40))
+    assert read(saved(text))[1][:, 0].tolist() == [i + 0.5 for i in range(40)]
+
+
+def test_an_ambiguous_decimal_mark_is_not_guessed(saved):
+    path = saved("a;b\n9.172;3\n10.406;7\n")
+    with pytest.raises(ValueError, match="--decimal"):
+        read(path)
+    assert read(path, decimal=",")[1][:, 0].tolist() == [9172, 10406]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        (b"", "table.csv", "empty"),
+        (b"a,b\n", "table.csv", "no rows"),
+        (b"a,b\nx,y\nz,w\n", "table.csv", "no column of measurements"),
+        (CLEAN.encode() + b"1,2,3\n", "table.csv", "'1,2,3' has 3 cells, not 2"),
+        (bytes(range(256)) * 9, "table.csv", "not text"),
+        (gzip.compress(CLEAN.encode())[:-12], "table.csv.gz", "Cannot read"),
+        (b"nonsense", "table.parquet", "Cannot read"),
+        (b"nonsense", "table.xlsx", "Cannot read"),
+        (b"nonsense", "table.npy", "Cannot read"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_is_named_with_the_cause(saved, content, name, message):
+    with pytest.raises(ValueError, match=message) as raised:
+        read(saved(content, name))
+    assert name in str(raised.value)
+
+
+def test_an_unknown_column_gets_a_suggestion(saved):
+    with pytest.raises(ValueError, match="Did you mean 'mass'"):
+        read(saved(CLEAN), ["Mass"])

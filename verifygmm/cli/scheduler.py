@@ -1,0 +1,33 @@
+"""Reaching a Dask cluster, or running without one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+PATIENCE_SECONDS = 3
+
+
+@contextmanager
+def dask_scheduler(address: str | None) -> Iterator[None]:
+    """Run Dask's tasks on the scheduler at this address, or on this process's threads if there is none."""
+    if not (find_spec("dask") and find_spec("distributed")):
+        raise ValueError("Folders, globs and --scheduler need Dask: pip install 'verifygmm[dask]'")
+    if address is None:
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1):  # Dask already runs a thread on each core
+            yield
+        return
+
+    from distributed import Client
+
+    try:
+        client = Client(address, timeout=PATIENCE_SECONDS)
+    except (OSError, ValueError) as error:
+        raise ValueError(f"No Dask scheduler answers at {address}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=10 * PATIENCE_SECONDS)
+        except TimeoutError as error:
+            raise ValueError(f"The Dask scheduler at {address} has no workers.") from error
+        yield

@@ -1,0 +1,131 @@
+"""What `verifygmm fit` says about a fit, as data and as text."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..estimator import DensityEstimator, MixtureEstimator
+from ..files.dataset import Dataset
+from ..files.tables import Table
+
+SIDE_BY_SIDE = 4  # components in one block of the printed table
+
+
+def summarise(
+    model: DensityEstimator, dataset: Dataset, tables: Sequence[Table], false_alarm_rate: float
+) -> dict[str, Any]:
+    """The summary that --json prints."""
+    rows, columns = dataset.rows, dataset.columns
+    log_density, threshold = model.distribution_.log_density, model.outlier_threshold(false_alarm_rate)
+    tally = dataset.tally(lambda x: log_density(x) < threshold)
+    components = []
+    if isinstance(model, MixtureEstimator):
+        components = [
+            {"weight": weight, "mean": mean.tolist(), "covariance": covariance.tolist()}
+            for weight, mean, covariance in zip(model.weights_, model.means_, model.covariances_, strict=True)
+        ]
+    return {
+        "kind": type(model).__name__,
+        "columns": columns,
+        "rows": tally.used,
+        "total_weight": rows.total_weight,
+        "incomplete_rows": tally.incomplete,
+        "left_out_columns": dataset.left_out,
+        "notes": list(dict.fromkeys(note for table in tables for note in table.notes)),
+        "components": components,
+        "suspect_share": tally.flagged / rows.total_weight,
+        "false_alarm_rate": false_alarm_rate,
+        "contamination": model.contamination,
+        "corrupted_share": getattr(model, "corrupted_share_", None),
+        "misfit": getattr(model, "misfit_", None),
+        "set_aside_groups": [
+            {"size": group.size, "centre": group.centre.tolist()}
+            for group in getattr(model, "set_aside_groups_", ())
+        ],
+        "pile_ups": [
+            {"column": columns[pile.column], "value": pile.value, "share": pile.share}
+            for pile in getattr(model, "pile_ups_", ())
+        ],
+    }
+
+
+def as_json(summary: dict[str, Any]) -> str:
+    return json.dumps(summary, indent=2, default=float)
+
+
+def as_text(summary: dict[str, Any]) -> str:
+    """The summary for a reader, in the file's own column names and units."""
+    size = f"{_counted(summary['rows'], 'row')} and {_counted(len(summary['columns']), 'column')}"
+    if summary["total_weight"] != summary["rows"]:
+        size += f", with total weight {summary['total_weight']:,.10g}"
+    lines = [f"{summary['kind']} fitted to {size}.", *summary["notes"]]
+    if left_out := [f"{name} ({why})" for name, why in summary["left_out_columns"].items()]:
+        lines.append(f"Columns left out: {', '.join(left_out)}.")
+    if summary["incomplete_rows"]:
+        lines.append(
+            f"Left out {_counted(summary['incomplete_rows'], 'row')} with missing or infinite cells."
+        )
+    numbered = list(enumerate(summary["components"]))
+    for start in range(0, len(numbered), SIDE_BY_SIDE):
+        lines += ["", *_component_table(numbered[start : start + SIDE_BY_SIDE], summary["columns"])]
+    if not numbered:
+        lines.append(f"Columns: {', '.join(summary['columns'])}.")
+    return "\n".join(map(_printable, [*lines, "", *_findings(summary)]))
+
+
+def _component_table(numbered: list[tuple[int, dict[str, Any]]], columns: list[str]) -> list[str]:
+    table = [["mean ± sd", "weight", *columns]]
+    for number, component in numbered:
+        spreads = np.sqrt(np.diag(component["covariance"]))
+        cells = [_rounded(mean, spread) for mean, spread in zip(component["mean"], spreads, strict=True)]
+        table.append([f"component {number}", f"{component['weight']:.1%}", *cells])
+    return aligned(list(zip(*table, strict=True)))
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Lines with the first column to the left and the others to the right."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["   ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip() for name, *cells in rows]
+
+
+def _findings(summary: dict[str, Any]) -> list[str]:
+    share = summary["suspect_share"]
+    lines = [
+        f"Suspect rows: {share * summary['total_weight']:,.0f} ({share:.1%}), "
+        f"at a false-alarm rate of {100 * summary['false_alarm_rate']:g}%."
+    ]
+    if summary["corrupted_share"] is not None:
+        lines.append(
+            f"Set aside as corruption: {summary['corrupted_share']:.1%}, "
+            f"of at most {100 * summary['contamination']:g}% (--contamination)."
+        )
+    if summary["misfit"] is not None:
+        lines.append(f"Goodness of fit: misfit {summary['misfit']:.3f} (0 means no sign of misfit).")
+    for group in summary["set_aside_groups"]:
+        centre = ", ".join(f"{n} {v:.4g}" for n, v in zip(summary["columns"], group["centre"], strict=True))
+        lines.append(f"A group of about {group['size']:,.0f} rows was set aside, at {centre}.")
+    for pile in summary["pile_ups"]:
+        lines.append(
+            f"Pile-up: {pile['share']:.1%} of rows have {pile['column']} exactly {pile['value']:.10g}."
+        )
+    return lines
+
+
+def _rounded(mean: float, spread: float) -> str:
+    """Both numbers, to the third significant digit of the spread."""
+    last = int(np.floor(np.log10(spread))) - 2
+    if -7 <= last <= 6:
+        return f"{mean:.{max(0, -last)}f} ± {spread:.{max(0, -last)}f}"
+    digits = int(np.floor(np.log10(max(abs(mean), spread)))) - last
+    return f"{mean:.{digits}e} ± {spread:.2e}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _printable(text: str) -> str:
+    """A file's text must not reach a terminal as control codes."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,2 @@
+from .models import load as load
+from .models import save as save

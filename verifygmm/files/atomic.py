@@ -1,0 +1,54 @@
+"""Writing files so that nothing is ever lost or left half done."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` only if the body finishes."""
+    if Path(path).exists() and not Path(path).is_file():
+        yield Path(path)  # a pipe or a device must be written to, not replaced
+        return
+    target = Path(path).resolve()
+    _check_folder(target)
+    draft = target.with_name(f".{secrets.token_hex(4)}{target.suffix}")
+    try:
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    """Refuse at once an output that cannot be written, or would replace an input or another output."""
+    taken = {_identity(path): "an input" for path in inputs}
+    for output in filter(None, outputs):
+        if output.is_dir():
+            raise ValueError(f"{output} is a folder; name a file to write.")
+        if output.exists() and not output.is_file():
+            continue
+        _check_folder(output.resolve())
+        if _identity(output) in taken:
+            raise ValueError(f"{output} is also {taken[_identity(output)]}, and will not be overwritten.")
+        taken[_identity(output)] = "another output"
+
+
+def _identity(path: Path) -> object:
+    """What two names of one file have in common."""
+    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
+
+
+def _check_folder(target: Path) -> None:
+    if not target.parent.is_dir():
+        raise ValueError(f"Cannot write {target.name}: there is no folder {target.parent}.")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise ValueError(f"Cannot write {target}: permission denied.")

@@ -1,0 +1,123 @@
+"""Delimited text, as spreadsheets and people save it."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+import chardet
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from fsspec.implementations.local import LocalFileSystem
+
+from .cells import decimal_mark
+from .layout import find_layout
+from .tables import Reading, Table, numbered_names, unique_names
+
+BATCH_BYTES = 2**22
+LAYOUT_LINES = 300
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+TOTALS = ("total", "totals", "grand total", "sum")
+
+
+class TextTable(Table):
+    """CSV and its relatives, in a file that may be compressed, or in bytes."""
+
+    def __init__(self, name: str, source: Path | bytes, reading: Reading) -> None:
+        super().__init__(name, reading)
+        self._source = source
+        self.encoding = reading.encoding or self._encoding()
+        with self._text() as text:
+            lines = list(islice(text, LAYOUT_LINES))
+        if not any(character.isalnum() for line in lines for character in line):
+            raise ValueError("It is empty.")
+        layout = find_layout(lines)
+        if not layout.body:
+            raise ValueError("It has no rows of data.")
+        self.delimiter, self._skipped = layout.delimiter, layout.body[0].start
+        self.columns = unique_names(layout.header or numbered_names(layout.width))
+        cells = (cell for row in layout.body for cell in row.cells)
+        self.notation = replace(self.notation, decimal=reading.decimal or decimal_mark(cells, self.delimiter))
+        self.notes = [f"Skipped the title {' '.join(title.cells).strip()!r}." for title in layout.titles]
+
+    def _bytes(self) -> IO[bytes]:
+        if isinstance(self._source, bytes):
+            return io.BytesIO(self._source)
+        return LocalFileSystem().open(str(self._source), compression="infer")
+
+    def _encoding(self) -> str:
+        with self._bytes() as stream:
+            top = stream.read(BATCH_BYTES)
+        found = chardet.detect(top, max_bytes=BATCH_BYTES, include_encodings=ENCODINGS)["encoding"]
+        if not found:
+            raise ValueError("It is not text. Other formats are known by their suffix, such as .xlsx or .gz.")
+        return found.replace("ascii", "utf-8")
+
+    def _text(self) -> IO[str]:
+        return io.TextIOWrapper(self._bytes(), self.encoding, newline="")
+
+    def _batches(self) -> Iterator[pa.RecordBatch]:
+        held = None  # one batch is held back, to know the last
+        for batch in filter(len, map(self._parsed, self._chunks())):
+            if held is not None:
+                yield held
+            held = batch
+        if held is not None:
+            ends_in_totals = held[0][-1].as_py().strip().lower() in TOTALS
+            self.notes += ["Skipped the row of totals."] * ends_in_totals
+            yield held[:-1] if ends_in_totals else held
+
+    def _chunks(self) -> Iterator[str]:
+        """The body, in pieces that end between rows.
+
+        Arrow can stream a file itself, but reads ahead on a thread that aborts an exiting interpreter.
+        """
+        with self._text() as text:
+            list(islice(text, self._skipped))
+            while chunk := text.read(BATCH_BYTES):
+                pieces = [chunk, text.readline()]
+                quotes = sum(piece.count('"') for piece in pieces if '"' in piece)
+                while quotes % 2 and pieces[-1] and len(pieces) < LAYOUT_LINES:  # a cell with line breaks
+                    pieces.append(text.readline())
+                    quotes += pieces[-1].count('"')
+                yield "".join([*pieces, "\n"])
+
+    def _parsed(self, chunk: str) -> pa.RecordBatch:
+        ragged = []
+
+        def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+            if row.text.strip(" \t\x1a" + self.delimiter):
+                ragged.append(row)
+            return "skip"
+
+        buffer = pa.scalar(chunk).as_buffer()
+        cells = pyarrow.csv.read_csv(
+            buffer,
+            pyarrow.csv.ReadOptions(column_names=self.columns, block_size=buffer.size + 1, use_threads=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.delimiter, newlines_in_values=True, invalid_row_handler=set_aside
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(self.columns, pa.string()), check_utf8=False
+            ),
+        )
+        if ragged:
+            row = ragged[0]
+            raise ValueError(
+                f"The row {row.text[:80]!r} has {row.actual_columns} cells, not {row.expected_columns}."
+            )
+        return _without_blank_rows(
+            pa.record_batch([c.combine_chunks() for c in cells.columns], names=self.columns)
+        )
+
+
+def _without_blank_rows(batch: pa.RecordBatch) -> pa.RecordBatch:
+    blank = pa.scalar(True)
+    for column in batch.columns:
+        blank = pc.and_(blank, pc.equal(pc.ascii_trim_whitespace(column), ""))
+        if not pc.any(blank).as_py():
+            return batch
+    return batch.filter(pc.invert(blank))

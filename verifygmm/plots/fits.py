@@ -1,0 +1,107 @@
+"""A fitted density beside the rows that it describes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..data import Rows
+from ..estimator import DensityEstimator
+from .figures import STYLE
+from .panels import draw_contours, draw_histogram, draw_rug, view
+
+HISTOGRAM_ROWS, SCATTER_ROWS = 100_000, 5000
+MOST_COLUMNS = 6
+
+
+@plt.rc_context(STYLE)
+def plot_fit(
+    estimator: DensityEstimator,
+    X: Any,
+    sample_weight: Any = None,
+    columns: Sequence[str | int] | None = None,
+    false_alarm_rate: float = 0.01,
+) -> Figure:
+    """Draw a fit over a bounded sample of the rows, and mark those that `flag_outliers` flags.
+
+    One column gives the density over its histogram, two give contours, and more give a grid of all pairs.
+    Rows are flagged on all their columns, so a suspect one can look ordinary in some panels.
+
+    Parameters
+    ----------
+    estimator : a fitted estimator
+    X, sample_weight : as for `fit`
+    columns : names or positions, optional
+        The columns to show. Default: the first six.
+    false_alarm_rate : float
+
+    Examples
+    --------
+    >>> from verifygmm import RobustGaussianMixture
+    >>> X = np.random.default_rng(0).normal(size=(200, 2))
+    >>> figure = plot_fit(RobustGaussianMixture(random_state=0).fit(X), X)
+    >>> figure.axes[0].get_xlabel()
+    'x1'
+    """
+    rows, rng = estimator._rows(X, sample_weight), np.random.default_rng(0)
+    names = list(rows.columns or [f"x{i + 1}" for i in range(rows.n_columns)])
+    shown = _positions(columns or range(min(rows.n_columns, MOST_COLUMNS)), names)
+    x, weights = rows.as_counts().subsample(HISTOGRAM_ROWS, rng)
+    distribution, threshold = estimator.distribution_, estimator.outlier_threshold(false_alarm_rate)
+    suspect = Rows(x).map(distribution.log_density) < threshold
+    limits = np.array([view(column, suspect) for column in x.T])
+    few = rng.permutation(len(x))[:SCATTER_ROWS]
+
+    def panel(axes: Axes, across: int, up: int, size: float) -> None:
+        if across == up:
+            draw_histogram(axes, distribution.marginal([up]), x[:, up], weights, suspect, tuple(limits[up]))
+        else:
+            pair = [across, up]
+            draw_contours(
+                axes, distribution.marginal(pair), x[few][:, pair], suspect[few], limits[pair], size
+            )
+
+    if len(shown) <= 2:
+        figure, axes = plt.subplots(figsize=(7, 5))
+        panel(axes, shown[0], shown[-1], 14)
+        axes.set(xlabel=names[shown[0]], ylabel=names[shown[1]] if shown[1:] else "density")
+        if len(shown) == 1:
+            draw_rug(axes, x[suspect, shown[0]][:SCATTER_ROWS], tuple(limits[shown[0]]))
+        _add_legend(figure, loc="outside lower center", ncols=4)
+    else:
+        figure = plt.figure(figsize=(2 + 1.7 * len(shown),) * 2)
+        for row, column in zip(*np.tril_indices(len(shown)), strict=True):
+            axes = figure.add_subplot(len(shown), len(shown), row * len(shown) + column + 1)
+            panel(axes, shown[column], shown[row], 7)
+            axes.set(xlabel=names[shown[column]], ylabel=names[shown[row]])
+            axes.locator_params(nbins=4)
+            axes.label_outer()
+            if row == column:
+                axes.set(yticks=[], ylabel="")
+                axes.spines["left"].set_visible(False)
+        _add_legend(figure, loc="upper right", bbox_to_anchor=(0.95, 0.9))
+
+    part = f"; {len(shown)} of {rows.n_columns} columns shown" if len(shown) < rows.n_columns else ""
+    figure.suptitle(
+        f"{type(estimator).__name__}: {weights @ suspect / weights.sum():.1%} of rows suspect{part}"
+    )
+    return figure
+
+
+def _positions(columns: Sequence[str | int], names: list[str]) -> list[int]:
+    known: dict[str | int, int] = {key: i for i, name in enumerate(names) for key in (name, i)}
+    if unknown := [column for column in columns if column not in known]:
+        raise ValueError(f"There is no column {unknown[0]!r}, only {names}.")
+    return [known[column] for column in columns]
+
+
+def _add_legend(figure: Figure, **placement: Any) -> None:
+    entries = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(entries.values(), entries.keys(), **placement)
