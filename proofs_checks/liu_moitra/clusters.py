@@ -105,9 +105,11 @@ def operator_keeps_combination(evidence: Evidence, power: int | None = None, few
         distances = [parameter_distance(operator, gaussian) for gaussian in gaussians]
         reach = max(distance.max(1 / distance).upper() for distance in distances)
         last = enough_terms(k, m) + 2
-        bound = (2 + parameter_distance(operator, Gaussian.standard(d)) + reach) ** (power or 2 * last)
+        base = 2 + parameter_distance(operator, Gaussian.standard(d)) + reach
+        bound = base ** (power or 2 * last)
         share = surviving_share(gaussians, operator, m, last - fewer)
         evidence.at_least(share, 1 / bound, "terms of g / terms of f", k=k, m=m, d=d, delta=1 / reach)
+        evidence.constant("exponent needed", -share.log() / base.log(), k=k, m=m, d=d)
         return 1 / share
 
     for (k, m), direction in product([(1, 0), (2, 0), (3, 0), (1, 2), (2, 1)], DIRECTIONS):
@@ -171,8 +173,10 @@ def clusters_are_observable(evidence: Evidence, power: int | None = None) -> Non
         alpha = regular_form(Mixture([1] * k, cluster + others)).alpha
         last = enough_terms(k, m) + (m + 1) * 2**k
         share = cluster_share(cluster, others, m, last)
-        bound = (2 + alpha + 1 / delta) ** (power or last)
+        base = 2 + alpha + 1 / delta
+        bound = base ** (power or last)
         evidence.at_least(share, 1 / bound, "all terms / cluster's terms", k=k, m=m, d=d, delta=delta)
+        evidence.constant("exponent needed", -share.log() / base.log(), k=k, m=m, d=d)
         return 1 / share
 
     for (size, m), direction in product([(1, 0), (2, 0), (1, 1), (2, 1)], DIRECTIONS):

@@ -8,7 +8,6 @@ is the root of their sum of squares. That exceeds the paper's maximum by at most
 from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import product
-from math import prod
 from typing import Any, Literal
 
 import numpy as np
@@ -16,9 +15,10 @@ from flint import arb, ctx, fmpq_mat, fmpq_mpoly
 
 from proofs_checks import Evidence
 from proofs_checks.bridge import orthonormal_moments, to_numeric_polynomial
+from proofs_checks.liu_moitra import rational_instances
 from symbolic import Gaussian, Mixture, formal_variables
 from symbolic.enclosures import GaussianTerm, eigenvalues, l1_norm, product_integral, rational_polynomial
-from symbolic.tensors import monomials, multinomial
+from symbolic.tensors import multinomial
 
 Side = Literal["density", "transform"]
 """Whether the weights are the Q_j of the density or the P_j of the generating function."""
@@ -39,7 +39,7 @@ def basis(gaussians: tuple[Gaussian, ...], degree: int, side: Side = "transform"
     d = gaussians[0].dimension
     variables = gaussians[0].variables() if side == "density" else formal_variables(d)
     build = Mixture if side == "density" else Mixture.from_transform_weights
-    weights = [prod(map(pow, variables, alpha)) for m in range(degree + 1) for alpha in monomials(d, m)]
+    weights = [weight for m in range(degree + 1) for weight in rational_instances.basis(variables, m)]
     return [build([weight], [gaussian]) for gaussian in gaussians for weight in weights]
 
 

@@ -54,11 +54,13 @@ def observe(
         alpha, beta, _ = regular_form(Mixture([1] * k, gaussians))
         d = gaussians[0].dimension
         least = (visibility if d == 1 else visibility_floor)(gaussians, m, enough_terms(k, m) - fewer, side)
-        bound = (2 + alpha + beta) ** (power or 2 * k * (m + 1))
+        base = 2 + alpha + beta
+        bound = base ** (power or 2 * k * (m + 1))
         evidence.at_least(
             least, 1 / bound, "moments / L1 norm", k=k, m=m, d=d, alpha=alpha, beta=beta, **where
         )
-        bases.append(2 + alpha + beta)
+        evidence.constant("exponent needed", -least.lower().log() / base.log(), k=k, m=m, d=d)
+        bases.append(base)
         ratios.append(1 / least)
     return bases, ratios
 

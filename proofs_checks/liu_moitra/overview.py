@@ -79,6 +79,7 @@ def components_cannot_be_learned(evidence: Evidence, growth: int = 1) -> None:
         ]
         for eps, gap in zip(corruptions, gaps, strict=True):
             evidence.at_least(gap, eps.root(k**growth) / 5, "component distance", k=k, eps=eps)
-        evidence.exponent("component distance", corruptions, gaps, against="eps", k=k)
+        slope = evidence.exponent("component distance", corruptions, gaps, against="eps", k=k)
+        evidence.constant("k times the exponent", k * slope, worst=min, k=k)
     pair = moment_matched_pair(2, 1)
     compare_total_variation(evidence, distance(*pair), *pair)
