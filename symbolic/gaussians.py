@@ -1,6 +1,6 @@
 """Gaussians with exact or symbolic parameters, and the integrals of polynomials against them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -51,6 +51,16 @@ def _exact_matrix(entries: Any, name: str) -> ImmutableMatrix:
     return ImmutableMatrix([[exact(entry) for entry in row] for row in rows])
 
 
+def _known_minors(matrix: ImmutableMatrix) -> Iterator[Expr]:
+    """The determinants of growing principal submatrices that hold no symbol."""
+    kept: list[int] = []
+    for index in range(matrix.rows):
+        if all(matrix[index, other].is_number for other in (*kept, index)):
+            kept.append(index)
+            block = matrix[kept, kept].to_DM()
+            yield block.domain.to_sympy(block.det())
+
+
 @dataclass(frozen=True, init=False)
 class Gaussian:
     """N(mean, covariance), with numbers or symbols as entries.
@@ -81,9 +91,7 @@ class Gaussian:
             raise ValueError(f"the covariance {covariance.tolist()} is not symmetric")
         if any(entry.is_real is False for entry in (*mean, *covariance)):
             raise ValueError("the mean and the covariance must be real")
-        leading = (covariance[:size, :size] for size in range(1, mean.rows + 1))
-        minors = (block.det() for block in leading if not block.free_symbols)
-        if any(value.is_positive is False for value in (*covariance.diagonal(), *minors)):
+        if any(value.is_positive is False for value in (*covariance.diagonal(), *_known_minors(covariance))):
             raise ValueError(f"the covariance {covariance.tolist()} is not positive definite")
         object.__setattr__(self, "mean", mean)
         object.__setattr__(self, "covariance", covariance)

@@ -1,5 +1,6 @@
 """Mixtures of Gaussians and of polynomial Gaussians, with their generating functions and transforms."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -53,6 +54,13 @@ class Mixture:
         object.__setattr__(self, "weights", tuple(map(exact, weights)))
         object.__setattr__(self, "components", tuple(components))
         object.__setattr__(self, "variables", components[0].variables(variables))
+        # Left alone, x in two dimensions would pass for a constant, and give wrong moments in silence.
+        for symbol in set().union(*(weight.free_symbols for weight in self.weights)):
+            if variables is None and re.fullmatch(r"x\d*", str(symbol)) and symbol not in self.variables:
+                raise ValueError(
+                    f"a weight must be a polynomial in {', '.join(map(str, self.variables))}, as "
+                    f"coordinates({self.dimension}) returns them; pass `variables` to use your own {symbol}"
+                )
 
     @classmethod
     def from_transform_weights(

@@ -1,6 +1,6 @@
 """Differential operators in y as values: compose them, add them, expand them, apply them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
@@ -127,6 +127,28 @@ class DifferentialOperator:
         if not isinstance(other, DifferentialOperator | Expr | int):
             return NotImplemented
         return all(sympy.cancel(coefficient) == 0 for coefficient in (self - other).coefficients())
+
+    def __repr__(self) -> str:
+        factors = [
+            f"({sympy.sstr(written, order='none')})" + f"**{exponent}" * (exponent != 1)
+            for written, exponent in self._written_factors(sympy.Symbol("∂", commutative=False))
+        ]
+        return " * ".join(factors) + f" / ({self.denominator})" * (self.denominator != 1)
+
+    def _repr_latex_(self) -> str:
+        factors = [
+            rf"\left({sympy.latex(written, order='none')}\right)" + f"^{{{exponent}}}" * (exponent != 1)
+            for written, exponent in self._written_factors(sympy.Symbol("\\partial", commutative=False))
+        ]
+        scale = [sympy.latex(1 / self.denominator)] * (self.denominator != 1)
+        return f"${' '.join(scale + factors)}$"
+
+    def _written_factors(self, symbol: sympy.Symbol) -> Iterator[tuple[Expr, int]]:
+        """Each factor as a sum in falling powers of ``symbol``, with its exponent."""
+        for form, exponent in self.factors:
+            parts = [form.ring.to_sympy(c) * symbol**j for j, c in enumerate(form.coefficients) if c]
+            terms = [term for part in reversed(parts) for term in sympy.Add.make_args(part)]
+            yield sympy.Add(*terms, evaluate=False), exponent
 
 
 def _as_operator(value: Any) -> DifferentialOperator:

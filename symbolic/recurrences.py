@@ -1,5 +1,6 @@
 """The recurrence that an operator imposes on the primary terms of the series it kills."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from math import perm
 from typing import Any
@@ -87,4 +88,8 @@ def recurrence_residual(table: dict[tuple[int, int], Any], terms: Sequence[Any],
     >>> recurrence_residual({(1, 0): 1, (0, 1): -1}, [1, 0, 1, 0, 3], 3)
     0
     """
-    return sum(perm(n, power) * c * terms[n + j - power] for (j, power), c in table.items() if power <= n)
+    by_index: dict[int, Any] = defaultdict(int)  # the terms are long, so each is multiplied only once
+    for (j, power), coefficient in table.items():
+        if power <= n:
+            by_index[n + j - power] += perm(n, power) * coefficient
+    return sum(coefficient * terms[index] for index, coefficient in by_index.items())

@@ -70,7 +70,7 @@ def _transform_determines_weights(evidence: Evidence, distinct: bool = False) ->
     hypotheses=[MIXTURE],
     uses=["LM-4.15", "LM-4.18"],
     for_all=["k", "d", "n", "w", "u", "a", "b"],
-    scope=BASIS + ", and so do their images, the monomials in u. Each P_j is read off its own component",
+    scope=BASIS + ", and so do their images, the monomials in u. Each P_j is read off its own term",
     false_variants={"wrong sign of Σ": {"share": -HALF}, "onto a lower degree": {"degree_lost": 1}},
     errata=[
         Erratum(
@@ -101,8 +101,8 @@ def weight_correspondence(evidence: Evidence, share: Fraction = HALF, degree_los
 @claim(
     "LM-4.18",
     "The inverse transform is a polynomial Gaussian of bounded size",
-    statement=r"$\chi\big(i^m p(X)\, e^{i\mu(X) - \Sigma(X)/2}\big) = qG$ for a real polynomial $q$ of degree "
-    r"at most $m$, and $\mathbb{E}_G\, q^2 \le m!\, \|(I+\Sigma)^{-1}\|_{op}^m\, \|v(p)\|^2$.",
+    statement=r"$\chi\big(i^m p(X)\, e^{i\mu(X) - \Sigma(X)/2}\big) = qG$ for a real polynomial $q$ of "
+    r"degree at most $m$, and $\mathbb{E}_G\, q^2 \le m!\, \|(I+\Sigma)^{-1}\|_{op}^m\, \|v(p)\|^2$.",
     hypotheses=[r"$p$ is real and homogeneous of degree $m$", r"$G = N(\mu, I + \Sigma)$"],
     uses=["LM-3.14", "LM-4.16", "LM-4.17"],
     for_all=["d", "n", "w", "u", "a", "b"],
