@@ -1,0 +1,5 @@
+"""Liu and Moitra's learner, with each stage as a function of its own."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

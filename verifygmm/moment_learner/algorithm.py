@@ -1,0 +1,207 @@
+"""LM's Algorithm 1, from rough components on: cluster, filter, fit multipliers, combine, select."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..data import Rows
+from ..distributions import GaussianMixture, PolynomialGaussianMixture
+from ..mixtures.floors import Floors
+from ..progress import report
+from ..robust import select_density
+from .matching import match_moments
+from .moments import FilteredSubmixture, filter_submixture, moments_of_all_rows
+from .multipliers import fit_multipliers
+from .overlap import Partition, all_partitions, overlap_partition
+from .programs import StageError
+from .sizes import default_degree, subsample_size
+from .submixtures import Submixture, combine
+
+DRAWS = 60_000  # in the tournament
+RESOLUTION = 1.5 / DRAWS**0.5  # three standard errors of a mass from that many
+
+
+class Cluster(NamedTuple):
+    """The rows of some components of one rough mixture, and their moments in regular form."""
+
+    rough: int
+    members: tuple[int, ...]
+    rounds: Array
+    moments: Array
+    kept_share: float
+
+
+class Candidate(NamedTuple):
+    """A density in the tournament, and where it came from."""
+
+    stage: str
+    rough: int
+    partition: Partition
+    density: PolynomialGaussianMixture
+
+
+class Stages(NamedTuple):
+    """The record of a fit.
+
+    Attributes
+    ----------
+    rough : tuple of GaussianMixture
+    clusters : tuple of Cluster
+        With the moments after each round on the subsample, and at last on all rows.
+    candidates : tuple of Candidate
+    discrepancies : array
+        How far the rows contradict each candidate.
+    winner : int
+    failures : tuple of str
+        Why any candidate is missing.
+    """
+
+    rough: tuple[GaussianMixture, ...]
+    clusters: tuple[Cluster, ...]
+    candidates: tuple[Candidate, ...]
+    discrepancies: Array
+    winner: int
+    failures: tuple[str, ...]
+
+    def set_aside(self, candidate: Candidate) -> float:
+        """The share of the rows that the filters of this candidate's clusters removed."""
+        ours = [cluster for cluster in self.clusters if cluster.rough == candidate.rough]
+        used = [
+            cluster for cluster in ours if cluster.members in candidate.partition or not candidate.partition
+        ]
+        return max(0.0, 1 - sum(cluster.kept_share for cluster in used))
+
+
+@dataclass
+class Learner:
+    """One run of the algorithm. It makes two passes over all rows: for the moments and for the tournament."""
+
+    rows: Rows
+    contamination: float
+    degree: int | None
+    multiplier_degree: int | None
+    n_rounds: int
+    literal: bool
+    rng: np.random.Generator
+    failures: list[str] = field(default_factory=list)
+    floors: Floors = field(init=False)
+
+    def run(self, rough: Sequence[GaussianMixture], trust_rough: bool) -> Stages:
+        """Refine each rough mixture and select. With `trust_rough`, the first stands unless it is refuted."""
+        size = subsample_size(self.rows.n_columns, self._degree(rough[0].n_components))
+        x, weights = self.rows.subsample(size, self.rng)
+        self.floors = Floors.of(x, weights)
+        clusters, refined = self._clusters(rough, x, weights), []
+        report("Fitting multipliers")
+        for index, mixture in enumerate(rough):
+            ours = {cluster.members: cluster for cluster in clusters if cluster.rough == index}
+            for partition in self._partitions(mixture):
+                if set(partition) <= set(ours):
+                    refined += self._candidates(mixture, [ours[members] for members in partition])
+        candidates, allowance = self._entrants(rough, refined, trust_rough)
+        if not candidates:
+            raise StageError(f"No candidate survived. {' '.join(self.failures)}")
+        report("Tournament")
+        densities = [candidate.density for candidate in candidates]
+        winner, discrepancies = select_density(
+            densities, self.rows, contamination=allowance, n_draws=DRAWS, random_state=self.rng
+        )
+        return Stages(
+            tuple(rough), tuple(clusters), tuple(candidates), discrepancies, winner, tuple(self.failures)
+        )
+
+    def _entrants(
+        self, rough: Sequence[GaussianMixture], refined: list[Candidate], trust_rough: bool
+    ) -> tuple[list[Candidate], float]:
+        """The candidates in order of preference, and the discrepancy that counts against none of them."""
+        if self.literal:
+            return refined, RESOLUTION
+        plain = [
+            Candidate("rough", index, (), PolynomialGaussianMixture.from_gaussians(mixture))
+            for index, mixture in enumerate(rough)
+        ]
+        piled = sum(pile.share for pile in self.floors.pile_ups)
+        explicable = self.contamination + piled + 2 / np.sqrt(self.rows.total_weight)
+        if trust_rough and explicable > RESOLUTION:
+            # Multipliers would fit a misfit this small, but it may be nothing but corruption and noise.
+            return [plain[0], *refined, *plain[1:]], min(explicable + RESOLUTION, 0.49)
+        return refined + plain, RESOLUTION
+
+    def _degree(self, n_components: int) -> int:
+        rows = self.rows
+        return self.degree or default_degree(rows.n_columns, rows.total_weight, n_components, self.literal)
+
+    def _partitions(self, mixture: GaussianMixture) -> list[Partition]:
+        if self.literal:
+            return all_partitions(mixture.n_components)
+        # Rows shared between clusters do less harm than corruption or sampling, below this overlap.
+        return [overlap_partition(mixture, max(self.contamination, self.rows.total_weight**-0.5))]
+
+    def _clusters(self, rough: Sequence[GaussianMixture], x: Array, weights: Array) -> list[Cluster]:
+        filtered: list[tuple[int, FilteredSubmixture]] = []
+        for index, mixture in enumerate(rough):
+            for members in sorted({group for partition in self._partitions(mixture) for group in partition}):
+                report(f"Filtering the moments of components {members}")
+                with self._recording(f"Components {members} of rough mixture {index}"):
+                    submixture, degree = (
+                        Submixture(mixture, members, self.literal),
+                        self._degree(len(members)),
+                    )
+                    found = filter_submixture(
+                        x, weights, submixture, degree, self.contamination, self.n_rounds
+                    )
+                    filtered.append((index, found))
+        measured = moments_of_all_rows(self.rows, [found for _, found in filtered])
+        return [
+            Cluster(index, found.submixture.members, found.rounds, moments, kept / self.rows.total_weight)
+            for (index, found), (moments, kept) in zip(filtered, measured, strict=True)
+        ]
+
+    def _candidates(self, rough: GaussianMixture, clusters: list[Cluster]) -> Iterator[Candidate]:
+        """The densities that one partition yields, the most refined first."""
+        parts = [Submixture(rough, cluster.members) for cluster in clusters]
+
+        def candidate(stage: str, densities: list[PolynomialGaussianMixture]) -> Candidate:
+            density = combine(densities, np.array([cluster.kept_share for cluster in clusters]))
+            return Candidate(stage, clusters[0].rough, tuple(part.members for part in parts), density)
+
+        bases = {"rough": [part.gaussians for part in parts]}
+        if not self.literal:
+            bases = {"matched": list(map(self._matched, parts, clusters))} | bases
+        for name, gaussians in bases.items():
+            with self._recording(f"The {name} components of mixture {clusters[0].rough}"):
+                yield candidate(
+                    f"{name} with multipliers", list(map(self._multiplied, parts, clusters, gaussians))
+                )
+        if not self.literal:
+            yield candidate("matched", list(map(PolynomialGaussianMixture.from_gaussians, bases["matched"])))
+
+    def _matched(self, part: Submixture, cluster: Cluster) -> GaussianMixture:
+        """Gaussians fitted to the moments, but none narrower than rounding or a pile-up allows."""
+        fitted = part.mapped_back(match_moments(part.in_regular_form(part.gaussians), cluster.moments))
+        return GaussianMixture(
+            fitted.weights, fitted.means, self.floors.widened(fitted.means, fitted.covariances)
+        )
+
+    def _multiplied(
+        self, part: Submixture, cluster: Cluster, gaussians: GaussianMixture
+    ) -> PolynomialGaussianMixture:
+        noise = self.contamination + (cluster.kept_share * self.rows.total_weight) ** -0.5
+        regular = part.in_regular_form(gaussians)
+        return part.mapped_back(
+            fit_multipliers(
+                regular, cluster.moments, degree=self.multiplier_degree, noise=noise, literal=self.literal
+            )
+        )
+
+    @contextmanager
+    def _recording(self, subject: str) -> Iterator[None]:
+        """A stage that fails costs its candidates, and the reason is kept."""
+        try:
+            yield
+        except StageError as error:
+            self.failures.append(f"{subject}: {error}")

@@ -1,0 +1,138 @@
+"""Liu and Moitra's learner as a scikit-learn estimator."""
+
+import warnings
+from numbers import Integral
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from ..arrays import Seed
+from ..data import Rows
+from ..distributions import GaussianMixture
+from ..estimator import MixtureEstimator
+from .algorithm import Learner
+from .moments import check_rough
+from .rough import rough_components
+from .sizes import check_degree, default_degree
+
+MOST_COLUMNS = 20  # a multiplier of degree 4 then has 10,626 coefficients
+
+
+class HermiteMixtureDensity(MixtureEstimator):
+    """A density Σ_j Q_j(x) G_j(x), for Gaussians G_j and polynomials Q_j ≥ 0, from corrupted rows.
+
+    This is Algorithm 1 of Liu and Moitra (COLT 2022): find rough components, cluster the rows, estimate each
+    cluster's Hermite moments robustly, fit multipliers to them, and hold a tournament. The rough stage is a
+    stand-in without the paper's guarantee. Up to 20 columns; the cost grows as the cube of the features.
+
+    Parameters
+    ----------
+    n_components : int
+    contamination : float
+        An upper bound on the corrupted share of the rows.
+    rough : GaussianMixture, optional
+        Components to improve on. Without them the learner finds its own, and returns those unchanged unless
+        the rows contradict them by more than corruption and sampling can explain.
+    degree : int, optional
+        Of the Hermite moments: by default 4, or 6 for one column, or less for few rows or many columns.
+    multiplier_degree : int, optional
+        As `degree` in `fit_multipliers`.
+    n_rough : int
+        How many of its own rough mixtures the learner refines.
+    n_rounds : int
+        The most refinements of the moments after the first filter.
+    method : {"practical", "paper"}
+        The paper's literal form is for study. It suits one or two components in one or two columns.
+    random_state : int or Generator, optional
+
+    Attributes
+    ----------
+    distribution_ : PolynomialGaussianMixture
+        Heaviest component first. `means_` and `covariances_` are its Gaussians', before the multipliers.
+    stages_ : Stages
+        What each stage produced.
+    corrupted_share_ : float
+        The share of the rows that the moment filter set aside.
+    pile_ups_ : tuple of PileUp
+
+    Examples
+    --------
+    >>> truth = GaussianMixture([0.6, 0.4], [[0], [2]], [[[1]], [[0.5]]])
+    >>> guess = GaussianMixture([0.5, 0.5], [[0.3], [2.3]], [[[1]], [[0.7]]])
+    >>> x = truth.sample(50_000, 0)
+    >>> x[:500] = 30
+    >>> model = HermiteMixtureDensity(2, contamination=0.01, rough=guess, random_state=0).fit(x)
+    >>> from verifygmm import total_variation
+    >>> [round(total_variation(truth, density).value, 2) for density in (guess, model.distribution_)]
+    [0.13, 0.01]
+    """
+
+    def __init__(
+        self,
+        n_components: int = 1,
+        *,
+        contamination: float = 0.05,
+        rough: GaussianMixture | None = None,
+        degree: int | None = None,
+        multiplier_degree: int | None = None,
+        n_rough: int = 1,
+        n_rounds: int = 2,
+        method: str = "practical",
+        random_state: Seed = None,
+    ) -> None:
+        self.n_components = n_components
+        self.contamination = contamination
+        self.rough = rough
+        self.degree = degree
+        self.multiplier_degree = multiplier_degree
+        self.n_rough = n_rough
+        self.n_rounds = n_rounds
+        self.method = method
+        self.random_state = random_state
+
+    def _check_parameters(self, n_columns: int) -> None:
+        least = {"n_components": 1, "n_rough": 1, "n_rounds": 0, "degree": 2, "multiplier_degree": 0}
+        for name, limit in least.items():
+            value = getattr(self, name)
+            optional = value is None and name.endswith("degree")
+            if not optional and not (isinstance(value, Integral) and value >= limit):
+                raise ValueError(f"{name} must be a whole number, {limit} or more, not {value!r}.")
+        if self.method not in ("practical", "paper"):
+            raise ValueError(f"method must be 'practical' or 'paper', not {self.method!r}.")
+        if n_columns > MOST_COLUMNS:
+            raise ValueError(
+                f"HermiteMixtureDensity takes up to {MOST_COLUMNS} columns, not {n_columns}: its polynomials "
+                "would have too many terms. Use RobustGaussianMixture."
+            )
+        check_rough(self.rough, n_columns)
+        if self.rough and self.rough.n_components != self.n_components:
+            raise ValueError(
+                f"rough has {self.rough.n_components} components, but n_components={self.n_components}."
+            )
+        literal = self.method == "paper"
+        check_degree(n_columns, self.degree or default_degree(n_columns, np.inf, self.n_components, literal))
+        check_degree(n_columns, max(self.multiplier_degree or 2, 1) * (2 if literal else 1))
+
+    def _fit(self, rows: Rows, rng: np.random.Generator) -> None:
+        rough = (
+            [self.rough]
+            if self.rough
+            else rough_components(
+                rows,
+                self.n_components,
+                count=self.n_rough,
+                contamination=self.contamination,
+                random_state=rng,
+            )
+        )
+        literal = self.method == "paper"
+        learner = Learner(
+            rows, self.contamination, self.degree, self.multiplier_degree, self.n_rounds, literal, rng
+        )
+        self.stages_ = stages = learner.run(rough, trust_rough=self.rough is None)
+        for failure in stages.failures:
+            warnings.warn(f"A candidate was left out. {failure}", ConvergenceWarning, stacklevel=3)
+        winner = stages.candidates[stages.winner]
+        self.distribution_ = winner.density.heaviest_first()
+        self.corrupted_share_ = stages.set_aside(winner)
+        self.pile_ups_ = learner.floors.pile_ups

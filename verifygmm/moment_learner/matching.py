@@ -1,0 +1,80 @@
+"""Moving a Gaussian mixture until its Hermite moments match given ones."""
+
+import numpy as np
+from scipy import linalg
+
+from ..arrays import Array
+from ..distributions import GaussianMixture
+from ..hermite import degree_of, hermite_expansion
+from .products import feature_products
+
+RIDGE = 1e-10  # of each feature's mean square: rounding has decided anything smaller
+STEPS = 12
+LONGEST_STEP = 0.5
+
+
+def with_ridge(products: Array) -> Array:
+    """A matrix of the features' products, safely positive definite."""
+    return products + RIDGE * np.diag(products.diagonal())
+
+
+def moment_whitener(mixture: GaussianMixture, degree: int) -> Array:
+    """The matrix W for which W h(x) is orthonormal under the mixture.
+
+    |W (m − m′)| counts a gap between moments in standard deviations, and is the same in all coordinates.
+    """
+    products = feature_products(mixture.hermite_moments(2 * degree), mixture.n_columns)
+    return linalg.solve_triangular(
+        np.linalg.cholesky(with_ridge(products)), np.eye(len(products)), lower=True
+    )
+
+
+def multiplier_design(mixture: GaussianMixture, degree: int, multiplier_degree: int) -> Array:
+    """The moments of each Gaussian times each Hermite polynomial of its own whitened coordinates."""
+    components = zip(mixture.means, mixture.cholesky, strict=True)
+    return np.hstack([hermite_expansion(mean, root, degree, multiplier_degree) for mean, root in components])
+
+
+def match_moments(start: GaussianMixture, moments: Array) -> GaussianMixture:
+    """The mixture near `start` whose Hermite moments are closest to these, by damped Gauss-Newton steps.
+
+    A small change of a Gaussian multiplies it by a quadratic, so the Jacobian is the multipliers' design.
+    Directions that the moments barely determine stay near `start`. Costs O(f³) for f moments.
+
+    Examples
+    --------
+    >>> truth = GaussianMixture([0.4, 0.6], [[-1], [1]], [[[1]], [[0.5]]])
+    >>> start = GaussianMixture([0.5, 0.5], [[-1.2], [0.9]], [[[0.8]], [[0.6]]])
+    >>> match_moments(start, truth.hermite_moments(6)).means.round(4).tolist()
+    [[-1.0], [1.0]]
+    """
+    degree = degree_of(start.n_columns, len(moments))
+    whitener = moment_whitener(start, degree)
+    mixture, residual = start, whitener @ (moments - start.hermite_moments(degree))
+    for _ in range(STEPS):
+        design = whitener @ multiplier_design(mixture, degree, 2)
+        design *= np.repeat(mixture.weights, design.shape[1] // mixture.n_components)
+        damping = residual @ residual / 10 + RIDGE**2
+        step = np.linalg.lstsq(design.T @ design + damping * np.eye(design.shape[1]), design.T @ residual)[0]
+        step *= LONGEST_STEP / max(np.abs(step).max(), LONGEST_STEP)
+        for length in (1, 1 / 4, 1 / 16):
+            moved = _moved(mixture, length * step.reshape(mixture.n_components, -1))
+            left = whitener @ (moments - moved.hermite_moments(degree))
+            if left @ left < 0.9999 * residual @ residual:
+                mixture, residual = moved, left
+                break
+        else:
+            break
+    return mixture
+
+
+def _moved(mixture: GaussianMixture, quadratics: Array) -> GaussianMixture:
+    """The mixture that is, to first order, this one with each component times 1 + its quadratic."""
+    d, roots = mixture.n_columns, mixture.cholesky
+    stretches = np.zeros_like(roots)
+    stretches[:, *np.triu_indices(d)] = quadratics[:, 1 + d :]
+    stretches = (stretches + stretches.mT) * np.where(np.eye(d), 2**-0.5, 1)
+    weights = mixture.weights * np.exp(quadratics[:, 0])
+    means = mixture.means + np.einsum("kij,kj->ki", roots, quadratics[:, 1 : 1 + d])
+    stretched = roots @ linalg.expm(stretches / 2)
+    return GaussianMixture(weights / weights.sum(), means, stretched @ stretched.mT)

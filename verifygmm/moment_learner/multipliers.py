@@ -1,0 +1,132 @@
+"""Polynomial multipliers that make rough components match the moments (LM-8.1, 8.6)."""
+
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from ..arrays import Array
+from ..distributions import GaussianMixture, PolynomialGaussianMixture
+from ..hermite import degree_of, multi_indices, n_features
+from .matching import moment_whitener, multiplier_design
+from .products import product_table, root_factorials, squared
+from .programs import solve
+
+Positivity = Literal["sum of squares", "square", "power"]
+
+ROUGHNESS = 0.2  # the expected size of a multiplier's terms of degree 1 and 2; degrees 3 and 4 get its square
+LEAST_SHARE = 0.1  # of its rough weight, that a component keeps
+LARGEST_GRAM = 21  # rows of a Gram matrix in one semidefinite program, as for degree 4 in 5 dimensions
+
+
+def fit_multipliers(
+    rough: GaussianMixture,
+    moments: Array,
+    *,
+    degree: int | None = None,
+    noise: float = 1e-4,
+    positivity: Positivity | None = None,
+    literal: bool = False,
+) -> PolynomialGaussianMixture:
+    """A true density Σ_j Q_j(x) G_j(x) on the rough Gaussians G_j, whose Hermite moments are near these.
+
+    The moments are linear in the Q_j, so this is a convex program. Its residual is counted in standard
+    deviations of the features, with a ridge towards constant multipliers.
+
+    Parameters
+    ----------
+    rough : GaussianMixture
+    moments : array of shape (n_features(d, m),)
+    degree : int, optional
+        Of the fitted polynomials. By default the highest, from 2 to m, that a sum of squares affords.
+    noise : float
+        The error of each moment, in standard deviations. It sets the ridge.
+    positivity : {"sum of squares", "square", "power"}, optional
+        A semidefinite constraint (the default where affordable); or, once c + R is fitted, adding R² / 4c to
+        complete the square, or the paper's R⁴ / c³.
+    literal : bool
+        The paper's program: plain coefficient norms, and by default degree 2 and "power".
+
+    Raises
+    ------
+    StageError
+        If the solver fails or reports an inaccurate solution.
+
+    Examples
+    --------
+    >>> from verifygmm import total_variation
+    >>> truth, rough = (GaussianMixture([1], [[mean]], [[[1]]]) for mean in (0.25, 0))
+    >>> fitted = fit_multipliers(rough, truth.hermite_moments(4))
+    >>> [round(total_variation(truth, density).value, 2) for density in (rough, fitted)]
+    [0.1, 0.0]
+    """
+    import cvxpy
+
+    d, k, matched = rough.n_columns, rough.n_components, degree_of(rough.n_columns, len(moments))
+    degree, positivity = _chosen(d, matched, degree, positivity, literal)
+    size, gram_size = n_features(d, degree), n_features(d, degree // 2)
+    coefficients = cvxpy.Variable((k, size))
+    constraints = [cvxpy.sum(coefficients[:, 0]) == 1, coefficients[:, 0] >= LEAST_SHARE * rough.weights]
+    grams: list[Any] = []
+    if positivity == "sum of squares":
+        grams = [cvxpy.Variable((gram_size, gram_size), PSD=True) for _ in range(k)]
+        table = product_table(d, degree // 2)
+        constraints += [
+            row == gram.flatten("C") @ table for row, gram in zip(coefficients, grams, strict=True)
+        ]
+    matrix, target = _least_squares(rough, moments, degree, noise, literal)
+    solve(cvxpy.norm(matrix @ coefficients.flatten("C") - target), constraints, "multipliers")
+
+    if positivity == "sum of squares":
+        # The solver's matrices are semidefinite only to its tolerance.
+        polynomials = np.array([_semidefinite_part(gram.value).ravel() @ table for gram in grams])
+    else:
+        polynomials = np.array([_lifted(row, d, positivity) for row in np.asarray(coefficients.value)])
+    return PolynomialGaussianMixture(rough.means, rough.covariances, polynomials / polynomials[:, 0].sum())
+
+
+def _chosen(
+    n_columns: int, matched: int, degree: int | None, positivity: Positivity | None, literal: bool
+) -> tuple[int, Positivity]:
+    """The degree and the way to positivity, with the defaults filled in."""
+    affordable = [t for t in range(2, matched + 1, 2) if n_features(n_columns, t // 2) <= LARGEST_GRAM]
+    if degree is None:
+        degree = 2 if literal else max(affordable, default=2)
+    if positivity is None:
+        # A non-negative quadratic cannot narrow its Gaussian.
+        positivity = "power" if literal else "sum of squares" if degree in affordable[1:] else "square"
+    if positivity not in get_args(Positivity):
+        raise ValueError(f"positivity must be one of {get_args(Positivity)}, not {positivity!r}.")
+    if degree < 0 or (positivity == "sum of squares" and degree % 2):
+        raise ValueError(f"The degree must be 0 or more, and even for a sum of squares, not {degree}.")
+    return degree, positivity
+
+
+def _least_squares(
+    rough: GaussianMixture, moments: Array, degree: int, noise: float, literal: bool
+) -> tuple[Array, Array]:
+    """A triangular A and a b such that |A c − b| is the objective, less a constant."""
+    d, matched = rough.n_columns, degree_of(rough.n_columns, len(moments))
+    if literal:
+        metric = np.diag(root_factorials(1, matched)[multi_indices(d, matched).sum(axis=1)])
+    else:
+        metric = moment_whitener(rough, matched)
+    expected = ROUGHNESS ** np.maximum((multi_indices(d, degree).sum(axis=1) + 1) // 2, 1)
+    ridge = noise / np.outer(np.sqrt(rough.weights), expected).ravel()
+    unchanged = np.outer(rough.weights, np.eye(1, len(expected))).ravel()
+    fit = metric @ np.column_stack([multiplier_design(rough, matched, degree), moments])
+    triangle = np.linalg.qr(np.vstack([fit, np.column_stack([np.diag(ridge), ridge * unchanged])]), mode="r")
+    return triangle[:, :-1], triangle[:, -1]
+
+
+def _semidefinite_part(matrix: Array) -> Array:
+    values, vectors = np.linalg.eigh(matrix)
+    return vectors * np.maximum(values, 0) @ vectors.T
+
+
+def _lifted(polynomial: Array, n_columns: int, positivity: Positivity) -> Array:
+    """c (1 + r) plus c r² / 4 or c r⁴, either of which makes it non-negative everywhere."""
+    relative = np.append(0, polynomial[1:] / polynomial[0])
+    square = squared(relative, n_columns)
+    lifted = polynomial[0] * (square / 4 if positivity == "square" else squared(square, n_columns))
+    lifted[: len(polynomial)] += polynomial
+    return lifted
