@@ -1,5 +1,6 @@
 """The histograms of one region: planned on its sample, and filled from all rows."""
 
+from functools import reduce
 from itertools import combinations
 from typing import NamedTuple
 
@@ -38,25 +39,20 @@ class Binning:
 
     def __init__(self, region: Region, bounds: Array, n_rows: float) -> None:
         self.region = region
-        z = region.frame.coordinates(region.sample)
-        self.sorted_sample = np.sort(z)
-        self.shape = _grid_shape(_dependent_axes(z, self.sorted_sample), n_rows, z.shape[1])
+        frame, ordered = region.view
+        dependent = _dependent_axes(frame.coordinates(region.sample), ordered)
+        self.shape = _grid_shape(dependent, n_rows, len(region.sample))
 
         # A bounded column is a coordinate of its own, so the diagonal holds its scale.
-        scales = np.where(np.isfinite(bounds), region.frame.matrix.diagonal()[:, None], 1)
-        limits = (bounds - region.frame.centre[:, None]) * scales
+        scales = np.where(np.isfinite(bounds), frame.matrix.diagonal()[:, None], 1)
+        limits = (bounds - frame.centre[:, None]) * scales
         self.walled = np.abs(limits) < FARTHEST_BOUND
-        ranges = np.where(self.walled, limits, self.sorted_sample[:, [0, -1]])
+        ranges = np.where(self.walled, limits, ordered[:, [0, -1]])
         ranges += [-1e-14, 1e-14] * (1 + np.abs(ranges))  # keeps the extreme rows inside
 
-        n_cells = np.clip(5 * n_rows**0.4, 256, 2048)
-        runs = [2 ** int(np.ceil(np.log2(n_cells / size))) for size in self.shape]
-        self.edges = [
-            adaptive_edges(values, low, high, run * size)
-            for values, (low, high), run, size in zip(
-                self.sorted_sample, ranges, runs, self.shape, strict=True
-            )
-        ]
+        n_cells = np.clip(5 * n_rows**0.4, 256, 4096)
+        runs = [2 ** round(np.log2(n_cells / size)) for size in self.shape]
+        self.edges = list(map(adaptive_edges, ordered, *ranges.T, np.multiply(runs, self.shape)))
         self._locators = [Locator(edges) for edges in self.edges]
         # What each fine cell adds to a row's flat index in the joint grid. Out of range, it overshoots.
         self._size = int(np.prod(self.shape))
@@ -69,14 +65,17 @@ class Binning:
     def count(self, x: Array, weights: Array) -> Counts:
         """The histograms of those rows that are in the region and in range. Costs O(n d²)."""
         x, weights = self.region.select(x, weights)
-        cells = list(map(Locator.__call__, self._locators, self.region.frame.coordinates(x)))
-        joint = sum(map(np.take, self._offsets, cells))
-        weights = weights * (joint < self._size)
-        fine = tuple(
-            np.bincount(c, weights, len(e) + 1)[1:-1] for c, e in zip(cells, self.edges, strict=True)
+        cells = list(map(Locator.__call__, self._locators, self.region.view.frame.coordinates(x)))
+        if len(cells) == 1:
+            fine = np.bincount(cells[0], weights, len(self.edges[0]) + 1)[1:-1]
+            return Counts((fine,), fine.sum(keepdims=True), weights @ weights)
+        flat = reduce(np.add, map(np.take, self._offsets, cells))
+        weights = np.where(flat < self._size, weights, 0)
+        return Counts(
+            tuple(np.bincount(c, weights, len(e) + 1)[1:-1] for c, e in zip(cells, self.edges, strict=True)),
+            np.bincount(flat, weights, self._size)[: self._size].reshape(self.shape),
+            weights @ weights,
         )
-        coarse = np.bincount(joint, weights, self._size)[: self._size] if self._size > 1 else weights.sum()
-        return Counts(fine, coarse.reshape(self.shape), weights @ weights)
 
 
 def _dependent_axes(z: Array, ordered: Array) -> np.ndarray:

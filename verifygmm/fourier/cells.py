@@ -32,6 +32,8 @@ def adaptive_edges(values: Array, low: float, high: float, n_cells: int) -> Arra
     warped = np.arcsinh((table - centres) / widths).sum(axis=0)
     edges = np.interp(np.linspace(warped[0], warped[-1], n_cells + 1), warped, table)
     edges[[0, -1]] = low, high
+    # Around a pole, cells would be narrower than floating point can tell.
+    edges[1:] += np.cumsum(np.maximum(8 * np.spacing(np.abs(edges[1:]) + 1e-3) - np.diff(edges), 0))
     return edges
 
 
@@ -48,7 +50,7 @@ class Locator:
 
     def __init__(self, edges: Array) -> None:
         self.edges = edges
-        slots = _slots(edges)
+        slots = np.sort(_slots(edges))
         runs = np.diff(slots, prepend=0, append=TABLE_SIZE + 1)
         self.table = np.repeat(np.arange(len(edges) + 1), runs)
         self.table[slots] = -1

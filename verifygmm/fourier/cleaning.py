@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
-from ..data import PileUp
+from ..data import PileUp, pile_ups, rounding_steps
 
 FEWEST_COPIES, MOST_COPIES = 2**12, 2**18
+MOST_LEVELS = 32  # a column with more distinct values counts as rounded only if they lie on a grid
 
 
 def within(x: Array, bounds: Array) -> np.ndarray:
@@ -21,18 +22,35 @@ def within(x: Array, bounds: Array) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Cleaning:
-    """Drops the rows on a pile-up or out of bounds, and spreads rounded values between their neighbours."""
+    """Drops the rows on a pile-up or out of bounds, and spreads rounded values towards their neighbours."""
 
     bounds: Array
     pile_ups: tuple[PileUp, ...]
     steps: Array
     seed: int
 
-    def __call__(self, x: Array, weights: Array, total_weight: float) -> tuple[Array, Array]:
-        """Clean some rows of a table that weighs `total_weight` in all."""
+    @classmethod
+    def from_sample(cls, x: Array, weights: Array, bounds: Array, rng: np.random.Generator) -> "Cleaning":
+        """Find the pile-ups and the rounding in a subsample."""
+        steps = rounding_steps(x, weights)
+        for column in np.flatnonzero(steps == 0):
+            # A few levels, however uneven, are a coarse scale. The first rows rule out most columns cheaply.
+            if len(set(x[: MOST_LEVELS + 1, column])) <= MOST_LEVELS:
+                levels = np.unique(x[:, column])
+                if 1 < len(levels) <= min(MOST_LEVELS, weights.sum() / 2):
+                    steps[column] = np.quantile(np.diff(levels), 0.25, method="lower")
+        return cls(bounds, pile_ups(x, weights), steps, int(rng.integers(2**63)))
+
+    def keeps(self, x: Array) -> np.ndarray:
+        """Which rows are within the bounds and on no pile-up."""
         kept = within(x, self.bounds)
         for pile_up in self.pile_ups:
             kept &= x[:, pile_up.column] != pile_up.value
+        return kept
+
+    def __call__(self, x: Array, weights: Array, total_weight: float) -> tuple[Array, Array]:
+        """Clean some rows of a table that weighs `total_weight` in all."""
+        kept = self.keeps(x)
         if not kept.all():
             x, weights = x[kept], weights[kept]
         return self._spread(x, weights, total_weight) if self.steps.any() else (x, weights)

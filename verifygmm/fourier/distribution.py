@@ -11,7 +11,7 @@ from ..arrays import Array, Seed, as_points
 from ..data import Rows
 from ..distributions.density import check_sample_size
 from .cleaning import Cleaning, within
-from .learner import SAMPLE_ROWS, learn_patches
+from .learner import learn_patches
 from .patch import Patch
 
 MARGINAL_DRAWS = 2**18
@@ -86,7 +86,7 @@ class FourierDistribution:
         rng = np.random.default_rng(0)
         rows = Rows(self.sample(MARGINAL_DRAWS, rng)[:, columns])
         untouched = Cleaning(bounds, pile_ups=(), steps=np.zeros(len(columns)), seed=0)
-        shares, patches = learn_patches(rows, *rows.subsample(SAMPLE_ROWS, rng), untouched, contamination=0)
+        shares, patches = learn_patches(rows, untouched, 0, rng)
         return FourierDistribution(shares / shares.sum(), patches, bounds)
 
     def grid(self, size: int = 128) -> tuple[list[Array], Array]:

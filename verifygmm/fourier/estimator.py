@@ -5,14 +5,19 @@ from typing import Any, Literal
 import numpy as np
 
 from ..arrays import Array, Seed
-from ..data import Rows, pile_ups, rounding_steps
+from ..data import Rows
 from ..estimator import DensityEstimator
+from ..outliers import without_hopeless
 from . import paper
-from .cleaning import Cleaning, within
+from .cleaning import Cleaning
 from .distribution import FourierDistribution
-from .learner import SAMPLE_ROWS, corrupted_weight, equally_weighted, learn_patches
+from .learner import SAMPLE_ROWS, equally_weighted, learn_patches
+from .regions import varies
 
 MOST_COLUMNS = 6
+TIE_ROWS = 4096
+FEW_ROWS_PER_COLUMN = 100
+FOLDS = 4
 
 
 class FourierDensity(DensityEstimator):
@@ -77,26 +82,32 @@ class FourierDensity(DensityEstimator):
             raise ValueError("The paper's method takes no bounds.")
 
     def _fit(self, rows: Rows, rng: np.random.Generator) -> None:
-        x, weights = rows.subsample(SAMPLE_ROWS, rng)
         if self.method == "paper":
-            sample = rng.permutation(equally_weighted(x, weights))
-            self.distribution_ = paper.learn_density(
-                sample, contamination=self.contamination, random_state=rng
-            )
+            x = rng.permutation(equally_weighted(*rows.subsample(SAMPLE_ROWS, rng)))
+            self.distribution_ = paper.learn_density(x, contamination=self.contamination, random_state=rng)
             return
-
         bounds = _as_box(self.bounds, rows.n_columns)
-        outside = weights @ ~within(x, bounds)
-        if outside > corrupted_weight(self.contamination, weights.sum(), rows.total_weight):
-            raise ValueError(
-                f"{outside / weights.sum():.2%} of the rows lie outside the bounds, which is more than "
-                f"contamination={self.contamination} allows."
-            )
-        self.pile_ups_ = pile_ups(x, weights)
-        clean = Cleaning(bounds, self.pile_ups_, rounding_steps(x, weights), int(rng.integers(2**63)))
-        shares, patches = learn_patches(rows, x, weights, clean, self.contamination)
+        clean = Cleaning.from_sample(*rows.subsample(TIE_ROWS, rng), bounds, rng)
+        shares, patches = learn_patches(rows, clean, self.contamination, rng)
         self.distribution_ = FourierDistribution(shares / shares.sum(), patches, bounds)
+        self.pile_ups_ = clean.pile_ups
         self.corrupted_share_ = max(0.0, float(1 - shares.sum()))
+
+    def _reference_scores(self, x: Array, weights: Array) -> tuple[Array, Array]:
+        """A small table's own rows score better than new ones would, so score each by a fit without it."""
+        n, d = x.shape
+        if self.method == "paper" or weights.sum() > FEW_ROWS_PER_COLUMN * d:
+            return super()._reference_scores(x, weights)
+        rng = np.random.default_rng(0)
+        clean = Cleaning.from_sample(x, weights, self.distribution_.bounds, rng)
+        scores, folds = self.distribution_.log_density(x), rng.permutation(n) % FOLDS
+        for fold in range(FOLDS):
+            used = (folds != fold) & clean.keeps(x)
+            if used.sum() > 2 * d and varies(x[used]):
+                shares, patches = learn_patches(Rows(x[used], weights[used]), clean, self.contamination, rng)
+                without = FourierDistribution(shares / shares.sum(), patches, clean.bounds)
+                scores[folds == fold] = without.log_density(x[folds == fold])
+        return without_hopeless(scores, weights, d, self.contamination)
 
 
 def _as_box(bounds: Any, n_columns: int) -> Array:

@@ -1,14 +1,16 @@
 """Linear coordinates in which the rows are as nearly independent as they can be made."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from .unmixing import unmixing, whitener
 
-FARTHEST = 1e150  # cells and coordinates stop here, so that nothing overflows
+FARTHEST = 1e30  # coordinates stop here, so that their powers do not overflow
 RADIUS = 3  # per coordinate, beyond which a point has no more say in the choice of a frame
+SCALING_ROWS = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +22,8 @@ class Frame:
 
     def coordinates(self, x: Array) -> Array:
         offsets = np.subtract(x.T, self.centre[:, None], order="C")
-        z = np.dot(self.matrix, offsets.clip(-FARTHEST, FARTHEST, out=offsets))
-        return z.clip(-FARTHEST, FARTHEST, out=z)
+        limit = FARTHEST / float(np.abs(self.matrix).max())
+        return np.dot(self.matrix, offsets.clip(-limit, limit, out=offsets))
 
     def points(self, z: Array) -> Array:
         return (np.linalg.inv(self.matrix) @ z).T + self.centre
@@ -31,14 +33,21 @@ class Frame:
         return Frame(self.centre, matrix @ self.matrix)
 
 
+class View(NamedTuple):
+    """A frame, and each coordinate of a sample in it, sorted."""
+
+    frame: Frame
+    ordered: Array
+
+
 def column_frame(x: Array) -> Frame:
-    """The columns themselves, with median 0 and, if they are normal, a variance near 1."""
+    """The columns themselves, with a median near 0 and, if they are normal, a variance near 1."""
     middles, spreads = _middles_and_spreads(x.T)
     return Frame(middles, np.diag(1 / spreads))
 
 
-def independent_frame(x: Array, columns: Frame, bounded: np.ndarray, n_effective: float) -> Frame:
-    """Of the columns, their whitening and their independent components, the frame of least total entropy.
+def ranked_views(x: Array, bounded: np.ndarray, n_effective: float) -> list[View]:
+    """The columns, their whitening and their independent components, least total entropy first.
 
     Frames of equal volume differ in that total by the mutual information of their coordinates, which is
     what is left to learn in d dimensions, at a much slower rate than in one. A column marked in `bounded`
@@ -48,36 +57,38 @@ def independent_frame(x: Array, columns: Frame, bounded: np.ndarray, n_effective
     --------
     >>> square = np.random.default_rng(0).random((5000, 2))
     >>> x = square @ [[2.0, 1.0], [1.0, 2.0]]
-    >>> z = independent_frame(x, column_frame(x), np.zeros(2, bool), len(x)).coordinates(x)
+    >>> z = ranked_views(x, np.zeros(2, bool), len(x))[0].frame.coordinates(x)
     >>> np.abs(np.corrcoef(z, square.T)[:2, 2:]).max(axis=0).round(2).tolist()
     [1.0, 1.0]
     """
-    d = x.shape[1]
-    if d == 1 or n_effective < 5 * d or bounded.all():
-        return columns
+    d, columns = x.shape[1], column_frame(x)
     z = columns.coordinates(x)
-    order = np.argsort(~bounded, kind="stable")  # so that the free columns are regressed on the bounded ones
-    white = np.eye(d)
-    white[np.ix_(order, order)] = whitener(_drawn_in(z)[order])
-    white[bounded] = np.eye(d)[bounded]
-    candidates = [np.eye(d), white]
-    if not bounded.any():
-        candidates.append(unmixing(_drawn_in(white @ z)) @ white)
+    frames = [columns]
+    if d > 1 and n_effective >= 5 * d and not bounded.all():
+        order = np.argsort(~bounded, kind="stable")  # so that free columns are regressed on bounded ones
+        white = np.eye(d)
+        white[np.ix_(order, order)] = whitener(_drawn_in(z)[order])
+        white[bounded] = np.eye(d)[bounded]
+        frames.append(_standardised(columns.then(white), x))
+        if not bounded.any():
+            frames.append(_standardised(columns.then(unmixing(_drawn_in(white @ z)) @ white), x))
 
-    entropies = [_entropy(matrix @ z) - np.linalg.slogdet(matrix).logabsdet for matrix in candidates]
-    parameters = np.arange(len(candidates)) * d * (d - 1) / 2
-    best = np.argmin(entropies + parameters * np.log(n_effective) / (2 * n_effective))
-    if best == 0:
-        return columns
-    middles, spreads = _middles_and_spreads(candidates[best] @ z)
-    centre = columns.then(candidates[best]).points(middles[:, None])[0]
-    return Frame(centre, candidates[best] / spreads[:, None] @ columns.matrix)
+    views = [View(frame, np.sort(frame.coordinates(x))) for frame in frames]
+    # Each frame has d (d - 1) / 2 more parameters than the one before, at Schwarz's price.
+    penalties = np.arange(len(views)) * d * (d - 1) / 4 * np.log(n_effective) / n_effective
+    return [views[i] for i in np.argsort(penalties + [_entropy(view) for view in views], kind="stable")]
+
+
+def _standardised(frame: Frame, x: Array) -> Frame:
+    middles, spreads = _middles_and_spreads(frame.coordinates(x))
+    return Frame(frame.points(middles[:, None])[0], frame.matrix / spreads[:, None])
 
 
 def _middles_and_spreads(z: Array) -> tuple[Array, Array]:
-    z, n = np.sort(np.ascontiguousarray(z)), z.shape[1]
-    low, middle, high = z[:, [n // 6, n // 2, -1 - n // 6]].T
-    return middle, np.where(high > low, high - low, z[:, -1] - z[:, 0]) / 2
+    some = np.sort(z[:, :: 1 + z.shape[1] // SCALING_ROWS])
+    n = some.shape[1]
+    low, middle, high = some[:, [n // 6, n // 2, -1 - n // 6]].T
+    return middle, (high - low if (high > low).all() else np.ptp(z, axis=1)) / 2
 
 
 def _drawn_in(z: Array) -> Array:
@@ -85,11 +96,10 @@ def _drawn_in(z: Array) -> Array:
     return z / np.sqrt(np.maximum((z * z).sum(axis=0) / (RADIUS**2 * len(z)), 1))
 
 
-def _entropy(z: Array) -> float:
-    """The sum of the coordinates' entropies, up to a constant, from the spacings of their sorted values."""
-    n = z.shape[1]
-    lag = np.ceil(np.sqrt(n) / 2).astype(int)
+def _entropy(view: View) -> float:
+    """The entropy, up to a constant, of the product of the coordinates' laws, from their spacings."""
+    n = view.ordered.shape[1]
+    lag = int(np.ceil(np.sqrt(n) / 2))
     ranks = np.arange(0, n, 1 + lag // 8)
-    z = np.sort(z)
-    spacings = z.take(ranks + lag, axis=1, mode="clip") - z.take(ranks - lag, axis=1, mode="clip")
-    return float(np.log(spacings + 1e-300).mean(axis=1).sum())
+    low, high = view.ordered.take([ranks - lag, ranks + lag], axis=1, mode="clip").swapaxes(0, 1)
+    return np.log(high - low + 1e-300).mean(axis=1).sum() - np.linalg.slogdet(view.frame.matrix).logabsdet

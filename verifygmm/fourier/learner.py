@@ -5,11 +5,12 @@ import numpy as np
 from ..arrays import Array
 from ..data import Rows
 from .binning import Binning, Counts
-from .cleaning import Cleaning
+from .cleaning import Cleaning, within
 from .copula import learn_copula
+from .frame import column_frame
 from .marginal import Marginal
 from .patch import Patch
-from .regions import find_regions
+from .regions import find_regions, varies
 from .shrinkage import refine
 from .start import parametric_start
 
@@ -18,18 +19,27 @@ BLOCK_ROWS = 2**15
 
 
 def learn_patches(
-    rows: Rows, x: Array, weights: Array, clean: Cleaning, contamination: float
+    rows: Rows, clean: Cleaning, contamination: float, rng: np.random.Generator
 ) -> tuple[Array, tuple[Patch, ...]]:
-    """The share of the rows that each patch holds, and the patches. `x` and `weights` are a subsample."""
+    """The share of the rows that each patch holds, and the patches. The rest of the rows are set aside."""
+    x, weights = rows.subsample(SAMPLE_ROWS, rng)
     total, sampled = rows.total_weight, weights.sum()
-    far_weight = corrupted_weight(contamination, sampled, total)
+    # By chance, a subsample may hold more than its share of the corrupted rows.
+    corrupted = contamination * sampled + 3 * np.sqrt(contamination * sampled * max(0, 1 - sampled / total))
+    outside = weights @ ~within(x, clean.bounds)
+    if outside > corrupted:
+        raise ValueError(
+            f"{outside / sampled:.2%} of the rows lie outside the bounds, "
+            f"which is more than contamination={contamination} allows."
+        )
     x, weights = clean(x, weights, sampled)
-    if round(weights.sum()) <= rows.n_columns:
-        raise ValueError("Too few rows are left for a density once those on pile-ups are set aside.")
-    sample = equally_weighted(x, weights)
-    n_effective = min(weights.sum(), 1 / (1 / len(sample) + _collision_rates(np.sort(sample.T)).min()))
+    if not len(x) or not varies(sample := equally_weighted(x, weights)):
+        raise ValueError("Without the rows on pile-ups a column is constant, so the rest have no density.")
+    # Rows that agree in a sum with unrelated coefficients are copies.
+    signatures = np.sort(np.exp(np.arange(rows.n_columns)) @ column_frame(sample).coordinates(sample))
+    n_effective = min(weights.sum(), 1 / (1 / len(sample) + _collision_rate(signatures)))
     bounded = np.isfinite(clean.bounds).any(axis=1)
-    regions = find_regions(sample, far_weight / weights.sum() * len(sample), n_effective, bounded)
+    regions = find_regions(sample, (corrupted - outside) / weights.sum(), n_effective, bounded)
     binnings = [Binning(region, clean.bounds, total * len(region.sample) / len(sample)) for region in regions]
 
     def count(x: Array, weights: Array) -> tuple[Counts, ...]:
@@ -38,11 +48,6 @@ def learn_patches(
 
     counts = rows.reduce(count, block_rows=BLOCK_ROWS)
     return np.array([found.joint.sum() / total for found in counts]), tuple(map(_smooth, binnings, counts))
-
-
-def corrupted_weight(contamination: float, sampled: float, total: float) -> float:
-    """The most that the corrupted rows of a subsample weigh. By chance it may hold more than its share."""
-    return contamination * sampled + 3 * np.sqrt(contamination * sampled * max(0, 1 - sampled / total))
 
 
 def equally_weighted(x: Array, weights: Array) -> Array:
@@ -59,11 +64,11 @@ def equally_weighted(x: Array, weights: Array) -> Array:
 
 
 def _smooth(binning: Binning, counts: Counts) -> Patch:
-    total = counts.joint.sum()
+    (frame, ordered), total = binning.region.view, counts.joint.sum()
     # Copies of a row and uneven weights add to the counts, but not to the evidence.
-    collisions = 1 / total + _collision_rates(binning.sorted_sample)
+    collisions = 1 / total + np.array([_collision_rate(z) for z in ordered])
     n_effective = 1 / np.maximum(collisions, counts.squared_weight / total**2)
-    tails = np.where(binning.walled, 0, 1 / (min(len(binning.region.sample), n_effective.max()) + 2))
+    tails = np.where(binning.walled, 0, 1 / (min(ordered.shape[1], n_effective.max()) + 2))
 
     marginals, nodes = [], []
     for axis, (edges, fine) in enumerate(zip(binning.edges, counts.fine, strict=True)):
@@ -74,13 +79,17 @@ def _smooth(binning: Binning, counts: Counts) -> Patch:
         _, levels = marginals[-1].log_density_and_cdf(edges[:: len(fine) // binning.shape[axis]])
         nodes.append(np.concatenate([[0], levels[1:-1], [1]]))
     copula = learn_copula(counts.joint * (n_effective.max() / total), nodes) if len(nodes) > 1 else None
-    return Patch(binning.region.frame, tuple(marginals), copula)
+    return Patch(frame, tuple(marginals), copula)
 
 
-def _collision_rates(ordered: Array) -> Array:
-    """For each sorted coordinate, the share of all pairs of rows that are different rows and agree in it."""
-    rates = np.zeros(len(ordered))
-    for axis in np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(axis=1)):
-        _, copies = np.unique(ordered[axis], return_counts=True)
-        rates[axis] = copies @ (copies - 1) / ordered.shape[1] ** 2
-    return rates
+def _collision_rate(ordered: Array) -> float:
+    """The share of pairs among sorted values that are copies of one another.
+
+    Values stored with few digits also agree by chance, and then as often as they differ in the last digit.
+    """
+    if (ordered[1:] > ordered[:-1]).all():
+        return 0.0
+    values, copies = np.unique(ordered, return_counts=True)
+    gaps = np.diff(values)
+    by_chance = (copies[1:] * copies[:-1]) @ (gaps < 1.5 * gaps.min(initial=np.inf))
+    return max(0, copies @ (copies - 1) - by_chance) / len(ordered) ** 2

@@ -7,7 +7,7 @@ from scipy import fft
 
 from ..arrays import Array
 
-THRESHOLD = 2.0  # local energy, in units of the noise's, below which a correction is dropped
+THRESHOLD = 1.6  # local energy, in units of the noise's, below which a correction is dropped
 WINDOW = 12.0  # energy is averaged over this many times a correction's volume
 LEAST_FACTOR = 0.02  # an octave leaves each cell this share of its mass, so that a later one can restore it
 
@@ -46,8 +46,10 @@ def refine(counts: Array, guess: Array) -> Array:
 
         noise = np.vdot(taper, taper) / taper.size  # the variance of filtered counts whose mean is 1
         variance = noise * (np.maximum(level + residual / 2, level / 2) + noise / 2)
-        energy = _to_cells(_to_spectrum(residual**2 / variance) * _decay(squares * window**2))
-        if energy.max() > THRESHOLD:
+        surprise = (residual**2 / variance).astype(np.float32)
+        energy = _to_cells(_to_spectrum(surprise) * _decay(squares * window**2))
+        # Among many windows some stand out by chance, and would leave ripples.
+        if energy.max() > 2 + np.log1p(noise * taper.size / WINDOW) / 2:
             gain = 1 - (THRESHOLD / np.maximum(energy, THRESHOLD)) ** 2
             expected *= np.maximum(1 + gain * residual / (level + 1e-3 * noise), LEAST_FACTOR)
             expected *= total / expected.sum()

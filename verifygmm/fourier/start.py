@@ -17,29 +17,38 @@ def parametric_start(counts: Array, edges: Array) -> Array:
     >>> parametric_start(np.array([9.0, 12, 8, 11]), np.arange(5.0)).round().tolist()
     [10.0, 10.0, 10.0, 10.0]
     """
-    z, widths = (edges[:-1] + edges[1:]) / 2, np.diff(edges)
-    families = [
-        [],  # uniform
-        [z],  # exponential
-        [z, z**2],  # normal
-        [z, np.log(z - edges[0]), np.log(edges[-1] - z)],  # gamma and beta
-        [z, np.hypot(1, z), np.log1p(z**2), np.arctan(z)],  # hyperbolic and Pearson IV: heavy, skewed tails
+    z, total = (edges[:-1] + edges[1:]) / 2, counts.sum()
+    # The support ends a row or two beyond the data. At the extreme row itself, a pole would fit that row.
+    low, high = 2 * edges[[0, -1]] - np.interp([2.5, total - 2.5], np.append(0, np.cumsum(counts)), edges)
+    families = [  # the number of parameters, where a sharp edge counts half, and the log density's terms
+        (2, [z, z * z]),  # normal
+        (1, []),  # uniform
+        (1.5, [z]),  # exponential
+        (3, [z, np.log(z - low), np.log(high - z)]),  # gamma and beta
+        (4, [z, np.hypot(1, z), np.log1p(z * z), np.arctan(z)]),  # heavy and skewed tails
     ]
-    price = max(np.log(counts.sum()) / 3, 1.5)  # of a parameter, between Akaike's and Schwarz's
-    fits = [_poisson_regression(counts, widths, np.array([np.ones_like(z), *terms])) for terms in families]
-    scores = [likelihood - price * len(terms) for (likelihood, _), terms in zip(fits, families, strict=True)]
-    return fits[int(np.argmax(scores))][1]
+    price = max(np.log(total) / 3, 1.5)  # of a parameter, between Akaike's and Schwarz's
+    log_widths, best, start = np.log(np.diff(edges)), -np.inf, counts
+    for parameters, terms in families:
+        to_beat = best + price * parameters
+        likelihood, means = _poisson_regression(counts, log_widths, np.array([z**0, *terms]), to_beat)
+        if likelihood > to_beat:
+            best, start = likelihood - price * parameters, means
+    return start
 
 
-def _poisson_regression(counts: Array, widths: Array, terms: Array) -> tuple[float, Array]:
-    """The greatest log likelihood of means `widths * exp(coefficients @ terms)`, and those means."""
-    offset, ridge = np.log(widths), 1 + 1e-10 * np.eye(len(terms))
+def _poisson_regression(counts: Array, offset: Array, terms: Array, to_beat: float) -> tuple[float, Array]:
+    """The greatest log likelihood of means exp(offset + coefficients @ terms), and those means.
+
+    Newton's method gives up once its steps are far too small to reach `to_beat`.
+    """
+    ridge = 1 + 1e-10 * np.eye(len(terms))
 
     def projection(residual: Array, weights: Array) -> Array:
         return np.linalg.solve((terms * weights) @ terms.T * ridge, terms @ residual) @ terms
 
     def evaluate(logs: Array) -> tuple[float, Array]:
-        means = np.exp(np.clip(logs, -100, 100))
+        means = np.exp(logs.clip(-100, 100))
         return counts @ logs - means.sum(), means
 
     padded = counts + 0.1
@@ -47,10 +56,10 @@ def _poisson_regression(counts: Array, widths: Array, terms: Array) -> tuple[flo
     likelihood, means = evaluate(logs)
     for _ in range(MAX_STEPS):
         step = projection(counts - means, means)
-        while not (trial := evaluate(logs + step))[0] >= likelihood - 1e-9 * abs(likelihood):
+        while (trial := evaluate(logs + step))[0] < likelihood - 1e-9 * abs(likelihood):
             step /= 2
         logs, gain = logs + step, trial[0] - likelihood
         likelihood, means = trial
-        if gain < 0.05:
+        if gain < max(0.1, (to_beat - likelihood) / 10):
             break
     return likelihood, means

@@ -13,7 +13,7 @@ def whitener(z: Array) -> Array:
     """The lower triangular matrix that gives coordinates of about unit spread the identity covariance."""
     centred = z - z.mean(axis=1, keepdims=True)
     covariance = centred @ centred.T / z.shape[1]
-    return np.linalg.inv(np.linalg.cholesky(covariance + 1e-14 * np.diag(1 + covariance.diagonal())))
+    return np.linalg.inv(np.linalg.cholesky(covariance + 1e-13 * np.diag(1 + covariance.diagonal())))
 
 
 def unmixing(z: Array) -> Array:
