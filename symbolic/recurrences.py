@@ -51,7 +51,7 @@ class Recurrence:
         """The non-zero R_{j,l} by (j, l), as SymPy expressions."""
         return {key: self.ring.to_sympy(entry) / self.denominator for key, entry in self.table.items()}
 
-    def equation(self) -> sympy.Eq:
+    def equation(self) -> sympy.Basic:
         """The recurrence in ``h[n + shift]``, with the falling factorials of n written out."""
         n, h = Symbol("n", integer=True, nonnegative=True), IndexedBase("h")
         terms = (c * sympy.ff(n, power) * h[n + j - power] for (j, power), c in self.coefficients().items())

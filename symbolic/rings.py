@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
-from sympy import Add, Expr, Mul, Rational, Symbol
+from sympy import Add, Expr, Mul, Pow, Rational, Symbol
 
 
 def exact(value: Any) -> Expr:
@@ -41,13 +41,13 @@ def natural(value: Any, name: str, least: int = 0) -> int:
 
 def _as_power(expression: Expr) -> tuple[Expr, int] | None:
     """Split off an integer exponent above one, so that 1/s and 1/s**2 share the generator 1/s."""
-    if expression.is_Pow and expression.exp.is_Integer and expression.exp != -1:
+    if isinstance(expression, Pow) and expression.exp.is_Integer and expression.exp != -1:
         base, exponent = expression.base, int(expression.exp)
         return (base, exponent) if exponent >= 0 else (1 / base, -exponent)
     return None
 
 
-def generators_of(expression: Expr) -> Iterator[Expr]:
+def generators_of(expression: Any) -> Iterator[Expr]:
     """Yield the parts from which sums, products and powers build ``expression`` over the rationals."""
     if expression.is_Add or expression.is_Mul:
         for argument in expression.args:
@@ -90,8 +90,8 @@ class Ring:
         self.context = fmpq_mpoly_ctx.get(("g", len(self.generators)))
         self._elements = dict(zip(self.generators, self.context.gens(), strict=True))
 
-    def __call__(self, expression: Expr | int) -> fmpq_mpoly:
-        """Convert an expression in this ring's generators."""
+    def __call__(self, expression: Any) -> fmpq_mpoly:
+        """Convert an integer, or an expression in this ring's generators."""
         if isinstance(expression, int):
             return self.context.constant(expression)
         if expression.is_Rational:

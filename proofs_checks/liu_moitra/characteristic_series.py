@@ -7,6 +7,7 @@ from math import comb, factorial
 from typing import NamedTuple
 
 from flint import acb, arb, fmpq, fmpq_poly
+from sympy import Symbol
 
 from proofs_checks import Erratum, Evidence, claim
 from symbolic import Gaussian, Mixture, coordinates, hermite_sequence
@@ -37,7 +38,7 @@ def _examples(signed: bool, exponential_moments: bool) -> Iterator[Example]:
     )
     normal = hermite_sequence(TERMS + 2, fmpq(1, 2), fmpq(-3, 2))
     gaussian = Gaussian(Fraction(1, 2), Fraction(3, 2))
-    yield Example("Gaussian", polynomial_gaussian(x**0, gaussian), normal[:TERMS])
+    yield Example("Gaussian", polynomial_gaussian(1, gaussian), normal[:TERMS])
     if signed:
         moments = [normal[m + 2] - 3 * normal[m] for m in orders]
         yield Example("polynomial Gaussian", polynomial_gaussian(x**2 - 3, gaussian), moments)
@@ -47,7 +48,7 @@ def _hermite_series(evidence: Evidence, signed: bool, exponential_moments: bool,
     polynomials = hermite_sequence(TERMS - 1, fmpq_poly([0, 1]))
     for name, function, moments in _examples(signed, exponential_moments):
         means = [sum(c * moments[j] for j, c in enumerate(p.coeffs())) for p in polynomials]
-        for at in evidence.depth([2, Fraction(-1, 3)], [Fraction(j, 3) for j in range(6, -7, -1)]):
+        for at in (Fraction(thirds, 3) for thirds in range(6, -7, evidence.depth(-7, -1))):
             series = sum(mean * acb(0, sign * ball(at)) ** m / factorial(m) for m, mean in enumerate(means))
             transform = fourier_integral(function, at) * (ball(at) ** 2 / 2).exp()
             evidence.close(series, transform, Fraction(1, 10**12), function=name, X=at)
@@ -65,7 +66,7 @@ HEAVY_TAILS = Erratum(
 def _adjustment_factor(evidence: Evidence, exponentiated: bool = False) -> None:
     at = 1
     plain = fourier_integral(polynomial_gaussian(1, Gaussian(0, 1)), at)
-    adjusted = Mixture([1], [Gaussian(0, 1)]).adjusted_characteristic_function().subs("X", at)
+    adjusted = Mixture([1], [Gaussian(0, 1)]).adjusted_characteristic_function().subs(Symbol("X"), at)
     half_square = ball(at) ** 2 / 2
     factor = half_square.exp() if exponentiated else half_square
     evidence.close(plain * factor, to_complex_ball(adjusted), Fraction(1, 10**12), function="N(0, 1)", X=at)

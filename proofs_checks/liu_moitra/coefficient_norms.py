@@ -123,17 +123,7 @@ def product_norm_from_below(evidence: Evidence, binomial: bool = True) -> None:
 )
 def substitution_norm(evidence: Evidence, powers_lost: int = 0) -> None:
     _argue_rotation_invariance(evidence)
-    m = Symbol("m", integer=True, nonnegative=True)
-    (sigma, slack, gain), spare = symbols("sigma epsilon G", positive=True), Symbol("delta", nonnegative=True)
-    top = sigma + slack
-    evidence.induction(
-        "A diagonal matrix scales each monomial by a product G of m entries, which the m-th power "
-        "of the largest exceeds by some δ. One more factor σ, short of the largest by ε, keeps it so",
-        over="m",
-        base=(top ** (0 - powers_lost), 1),
-        step=(top * (gain + spare) - sigma * gain, slack * gain + top * spare),
-    )
-
+    _argue_diagonal_scaling(evidence, powers_lost)
     rotation = Matrix([[2, -1, 2], [2, 2, -1], [-1, 2, 2]]) / 3
     formal = formal_variables(3)
     for m in range(1, evidence.depth(4, 8)):
@@ -172,4 +162,17 @@ def _argue_rotation_invariance(evidence: Evidence) -> None:
         "the other variables. So rotations keep the norm, as do changes of sign",
         up * weights[0] * others,
         -down * weights[1] * others,
+    )
+
+
+def _argue_diagonal_scaling(evidence: Evidence, powers_lost: int) -> None:
+    sigma, slack, gain, spare = symbols("sigma epsilon G delta", nonnegative=True)
+    largest = sigma + slack
+    evidence.induction(
+        "A diagonal matrix scales each monomial by a product G of m entries, which the m-th power of the "
+        "largest exceeds by some δ. After one more factor σ, short of the largest by ε, the excess is "
+        "again a sum of non-negative terms",
+        over="m",
+        base=(largest**-powers_lost, 1),
+        step=(largest * (gain + spare) - sigma * gain, slack * gain + largest * spare),
     )

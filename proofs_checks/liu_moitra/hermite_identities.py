@@ -27,10 +27,10 @@ m, m1, m2 = symbols("m m_1 m_2", integer=True, nonnegative=True)
     false_variants={"wrong sign": {"curvature": Fraction(1, 2)}, "no half": {"curvature": -1}},
 )
 def hermite_generating_function(evidence: Evidence, curvature: Fraction = Fraction(-1, 2)) -> None:
-    series, derivative = exp(x * z + curvature * y**2 * z**2), Function("E")(z)
+    series, derivative = exp(x * z + y**2 * z**2 * curvature), Function("E")(z)
     slope = x - y**2 * z
 
-    def relation(index: Expr, lowest: Expr) -> Expr:
+    def relation(index: Expr | int, lowest: Expr) -> Expr:
         return lowest.diff(z, 2) - slope * lowest.diff(z) + index * y**2 * lowest
 
     evidence.induction(
@@ -66,10 +66,10 @@ def hermite_generating_function(evidence: Evidence, curvature: Fraction = Fracti
     false_variants={"conjugate phase": {"phase": I}, "no phase": {"phase": 1}},
 )
 def monomial_fourier_transform(evidence: Evidence, phase: Expr = -I) -> None:
-    def integrand(power: Expr) -> Expr:
+    def integrand(power: Expr | int) -> Expr:
         return x**power * exp(-(x**2) / 2 - I * t * x)
 
-    def claimed(power: Expr) -> Expr:
+    def claimed(power: Expr | int) -> Expr:
         return phase**power * sqrt(2 * pi) * exp(-(t**2) / 2) * hermite_prob(power, t)
 
     evidence.induction(

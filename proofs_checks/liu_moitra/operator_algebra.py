@@ -1,6 +1,6 @@
 """What the operators ∂ - (a + b y) do to each other, and to polynomial exponentials."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sympy import Expr, Function, Poly, Symbol, powsimp, symbols
 
@@ -36,7 +36,7 @@ MOVES = [Move(c, 1, 0, 0), Move(power * c, 0, -1, 0), Move(-a * c, 0, 0, 1), Mov
     false_variants={"degree k - j": {"power_weight": 0}, "fewer factors": {"factors_saved": 1}},
 )
 def operator_normal_form(evidence: Evidence, power_weight: int = 1, factors_saved: int = 0) -> None:
-    def degree(k: Expr, j: Expr, power: Expr) -> Expr:
+    def degree(k: Any, j: Any, power: Any) -> Any:
         return k - j + power_weight * power
 
     derivative = Function("F")(y)

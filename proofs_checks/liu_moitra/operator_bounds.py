@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import prod
+from functools import reduce
+from operator import mul
 
 import numpy as np
 import sympy
@@ -32,7 +33,7 @@ def _least_gain(a: Expr, b: Expr, d: int, k: int, base_degree: int) -> arb:
     return singular_values(matrix, *weights)[0]
 
 
-def _resonance(k: int) -> Rational:
+def _resonance(k: int) -> Expr:
     """A ratio b / a² at which exp(a y + b y²/2) all but lacks the power y^(k+1), for k ≥ 1."""
     root = real_roots(hermite_sequence(k + 1, fmpq_poly([1]), fmpq_poly([0, -1]))[-1])[-1]
     return exact(float(root))
@@ -74,7 +75,7 @@ def first_order_gain(evidence: Evidence, excess: int = 2) -> None:
                 )
         limit = k + excess + Fraction(1, 10)
         slope = evidence.exponent("gain", deltas, gains["resonant"], at_most=limit, against="delta", **where)
-        evidence.constant("exponent less k", slope - k, **where)
+        evidence.constant("exponent less k", slope - k, d=d, k=k)
 
 
 def _order_zero_term(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -116,8 +117,8 @@ def _cancelling_parameters(k: int) -> Iterator[list[tuple[Expr, Expr]]]:
 )
 def order_zero_size(evidence: Evidence, saved: int = 0) -> None:
     def size(pairs: list[tuple[Expr, Expr]], d: int) -> arb:
-        operator = prod(matched_operator(a, b) for a, b in reversed(pairs))
-        return ball(coefficient_norm(operator.apply(1), formal_variables(d), y) ** 2).sqrt()
+        product = reduce(mul, (matched_operator(a, b) for a, b in reversed(pairs)))
+        return ball(coefficient_norm(product.apply(1), formal_variables(d), y) ** 2).sqrt()
 
     (variable,), plane = formal_variables(1), formal_variables(2)
     deltas = [Rational(1, 10**n) for n in (1, 2, 3)]

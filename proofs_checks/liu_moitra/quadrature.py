@@ -20,7 +20,7 @@ class Piecewise(NamedTuple):
     rest: arb
 
 
-def polynomial_gaussian(weight: sympy.Expr, gaussian: Gaussian) -> Piecewise:
+def polynomial_gaussian(weight: Any, gaussian: Gaussian) -> Piecewise:
     mean, variance = gaussian.mean[0], gaussian.covariance[0]
     polynomial, reach = rational_polynomial(weight), 14 * sympy.ceiling(sympy.sqrt(variance))
     values, centre, spread = acb_poly(polynomial), ball(mean), 2 * ball(variance)
@@ -44,16 +44,13 @@ def fourier_integral(function: Piecewise, frequency: Any) -> acb:
     return sum((over(*piece) for piece in function.pieces), acb(error, error))
 
 
-def to_complex_ball(number: sympy.Expr) -> acb:
-    """Enclose a closed form made of rationals, i, π, powers and exponentials."""
+def to_complex_ball(number: Any) -> acb:
+    """Enclose a SymPy number made of rationals, i, π, powers and exponentials."""
     if number.is_Rational:
         return acb(ball(number))
     if number.is_Atom:
         return {sympy.I: acb(0, 1), sympy.pi: acb.pi(), sympy.E: acb(1).exp()}[number]
-    combine = {
-        sympy.Add: sum,
-        sympy.Mul: prod,
-        sympy.Pow: lambda p: p[0] ** p[1],
-        sympy.exp: lambda p: p[0].exp(),
-    }
-    return combine[number.func]([to_complex_ball(argument) for argument in number.args])
+    parts = [to_complex_ball(argument) for argument in number.args]
+    if number.is_Add or number.is_Mul:
+        return sum(parts) if number.is_Add else prod(parts)
+    return {sympy.Pow: acb.__pow__, sympy.exp: acb.exp}[number.func](*parts)

@@ -1,7 +1,6 @@
 """Random polynomials and mixtures with small rational coefficients."""
 
 from collections.abc import Sequence
-from math import prod
 
 import numpy as np
 import sympy
@@ -18,14 +17,16 @@ def random_matrix(rng: np.random.Generator, rows: int, columns: int) -> Matrix:
 
 def basis(variables: Sequence[Symbol], degree: int) -> list[Expr]:
     """The monomials of exactly this degree."""
-    exponents = monomials(len(variables), degree)
-    return [prod(v**e for v, e in zip(variables, alpha, strict=True)) for alpha in exponents]
+    return [sympy.Mul(*map(pow, variables, alpha)) for alpha in monomials(len(variables), degree)]
+
+
+def random_combination(rng: np.random.Generator, terms: Sequence[Expr]) -> Expr:
+    return random_matrix(rng, len(terms), 1).dot(Matrix(terms))
 
 
 def random_form(rng: np.random.Generator, variables: Sequence[Symbol], degree: int) -> Expr:
     """A homogeneous polynomial in which every monomial occurs."""
-    terms = basis(variables, degree)
-    return random_matrix(rng, len(terms), 1).dot(terms)
+    return random_combination(rng, basis(variables, degree))
 
 
 def random_polynomial(rng: np.random.Generator, variables: Sequence[Symbol], degree: int) -> Expr:

@@ -13,7 +13,7 @@ from proofs_checks import Evidence, claim
 from symbolic import coefficient_vector, expand, symmetric_tensorization
 from symbolic.enclosures import operator_norm
 
-from .rational_instances import basis, random_form, random_matrix
+from .rational_instances import basis, random_combination, random_form
 
 FREE = "Free coefficients, so every polynomial of each shape"
 Blocks = Sequence[Sequence[Symbol]]
@@ -29,11 +29,11 @@ def _shapes(evidence: Evidence) -> list[tuple[int, tuple[int, ...]]]:
 
 
 def _joint_basis(blocks: Blocks, degrees: Sequence[int]) -> list[Expr]:
-    return [prod(terms) for terms in product(*map(basis, blocks, degrees))]
+    return [sympy.Mul(*terms) for terms in product(*map(basis, blocks, degrees))]
 
 
 def _free_combination(name: str, terms: Sequence[Expr]) -> Expr:
-    return Matrix(symbols(f"{name}:{len(terms)}")).dot(terms)
+    return Matrix(symbols(f"{name}:{len(terms)}")).dot(Matrix(terms))
 
 
 @claim(
@@ -53,7 +53,7 @@ def unique_symmetric_tensor(evidence: Evidence, symmetric_axes: int | None = Non
         entries = sympy.flatten(symmetric_tensorization(polynomial, blocks).tolist())
         words = list(product(*(product(block, repeat=m) for block, m in zip(blocks, degrees, strict=True))))
         monomials = [prod(sympy.flatten(word)) for word in words]
-        evidence.equal(expand(Matrix(entries).dot(monomials)), polynomial, "contraction", **where)
+        evidence.equal(expand(Matrix(entries).dot(Matrix(monomials))), polynomial, "contraction", **where)
 
         constraints = [[int(monomial == term) for monomial in monomials] for term in terms]
         for here, word in enumerate(words):
@@ -97,7 +97,7 @@ def product_operator_norm(evidence: Evidence, constant: Fraction | int = 1) -> N
         blocks = _blocks(d, 2)
         left, right = (random_form(evidence.rng, block, 1) for block in blocks)
         spans = [_joint_basis(blocks, degrees) for degrees in bidegrees]
-        random = [random_matrix(evidence.rng, len(span), 1).dot(span) for span in spans]
+        random = [random_combination(evidence.rng, span) for span in spans]
         # Powers of the same two linear forms give equality, which no ball could confirm; these come close.
         aligned = [left**m * right**n + p / 100 for (m, n), p in zip(bidegrees, random, strict=True)]
         for name, (p, q) in {"random": random, "nearly aligned": aligned}.items():

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from math import factorial, prod
 
+import numpy as np
 import sympy
 from flint import arb
 from sympy import I, Symbol
@@ -19,6 +20,7 @@ from symbolic import (
     transform_weight,
 )
 from symbolic.enclosures import ball, eigenvalues, l1_norm, rational_matrix
+from symbolic.rings import exact
 from symbolic.tensors import coefficients_by_monomial, monomials, total_degree
 
 from .gaussian_arguments import BASIS, HALF, argue_hermite_weights, argue_mean_square, argue_weights_add
@@ -47,12 +49,12 @@ def polynomial_mixture_transform(evidence: Evidence, share: Fraction = HALF) -> 
         mixture = random_mixture(evidence.rng, 2, 1, c)
         terms = map(polynomial_gaussian, mixture.weights, mixture.components)
         enclosed = sum(fourier_integral(term, at) for term in terms) * (ball(at) ** 2 / 2).exp()
-        closed = mixture.adjusted_characteristic_function().subs("X", at)
+        closed = mixture.adjusted_characteristic_function().subs(Symbol("X"), at)
         evidence.close(enclosed, to_complex_ball(closed), Fraction(1, 10**12), c=c)
     for d in (1, 2):
         mixture, point = random_mixture(evidence.rng, 2, d, 2), random_matrix(evidence.rng, 1, d)
         value = mixture.density().xreplace(dict(zip(mixture.variables, point, strict=True)))
-        evidence.agree([value], to_numeric_polynomial(mixture).density(point.tolist()), d=d)
+        evidence.agree([value], to_numeric_polynomial(mixture).density(np.array(point, dtype=float)), d=d)
 
 
 def _transform_determines_weights(evidence: Evidence, distinct: bool = False) -> None:
@@ -154,7 +156,7 @@ def inverse_transform_l1_norm(
     size, root = Symbol("q", positive=True), Symbol("s", positive=True)
     evidence.nonnegative(
         "If s is the root of the mean square, then |q| lies below a function whose mean is the bound",
-        constant * (size**2 / root + root) / 2 - size,
+        exact(constant) * (size**2 / root + root) / 2 - size,
     )
     standard, (variable,) = Gaussian(0, 1), formal_variables(1)
     degree = evidence.depth(6, 14)

@@ -150,7 +150,9 @@ class Derivation:
 
     @cached_property
     def _expanded(self) -> DifferentialOperator:
-        short = [[Symbol(form.name) if form.is_Function else form for form in pair] for pair in self.forms]
+        short = [
+            [Symbol(str(form.func)) if form.is_Function else form for form in pair] for pair in self.forms
+        ]
         try:
             operator = annihilator([(a, b) for a, b in short], self.degree, self.minimal)
             operator.normal_form(MAX_PRINTED_TERMS)

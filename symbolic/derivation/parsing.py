@@ -81,7 +81,7 @@ def parse_gaussian(mean: str, covariance: str) -> Gaussian:
     """
     centre = [parse_expression(entry) for entry in mean.split(",")]
     rows = [[parse_expression(entry) for entry in row.split(",")] for row in covariance.split(";")]
-    if any(len(line) != len(centre) for line in (rows, *rows)):
+    if {len(rows), *map(len, rows)} != {len(centre)}:
         size = f"{len(centre)} × {len(centre)}"
         raise ValueError(
             f"the mean {mean!r} needs a {size} covariance, rows parted by ';', not {covariance!r}"

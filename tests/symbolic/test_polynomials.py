@@ -38,6 +38,11 @@ def test_expansion_agrees_with_sympy(expression):
     assert sympy.expand(expand(expression) - expression) == 0
 
 
+def test_expansion_is_in_sympy_s_canonical_form():
+    expression = (x - a * b**2 / 2 + sympy.Dummy("a") + s**10 + 1) ** 3
+    assert expand(expression) == sympy.expand(expression)
+
+
 def test_symbols_of_one_name_stay_distinct():
     positive = sympy.Symbol("a", positive=True)
     assert expand((a + positive) * (a - positive)) == a**2 - positive**2
