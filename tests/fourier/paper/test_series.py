@@ -75,3 +75,9 @@ def test_the_mollifier_is_a_density_that_its_draws_and_transform_follow():
         values @ grid[:, 0] ** 2, rel=0.03
     )
     assert paper.mollifier_transform([[2048]])[0] == 0
+
+
+@pytest.mark.parametrize(("d", "cutoff"), [(1, 500), (2, 40)])
+def test_a_sharp_peak_is_still_cheap_to_draw_from(d, cutoff):
+    peak = paper.learn_bounded(np.zeros((1, d)), 1e-9, cutoff, 0)
+    assert paper.rejection_sample(peak, peak.ceiling, 500, 0).proposals < 10 * 500

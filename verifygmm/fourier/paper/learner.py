@@ -16,7 +16,7 @@ from verifygmm.robust import select_density
 MAX_DIMENSION = 3
 MAX_CONTAMINATION = 0.2
 MIN_ROWS = 20
-_MAX_COEFFICIENTS = 2**15
+_MAX_CUTOFF = {1: 512, 2: 90, 3: 15}  # By dimension; at each, a value takes some microseconds.
 _LARGEST_BATCH = 200
 _WIDTH_PER_ACCURACY = 6  # The mollifier's half-width, in standard deviations, for each unit of accuracy.
 _SELECTION_SHARE = 0.2
@@ -76,7 +76,9 @@ def construct_candidates(
     rng = np.random.default_rng(random_state)
     accuracy = n ** (-1 / (d + 2))
     tail_mass = accuracy / 4
-    finest_width = MAIN_LOBE / ((_MAX_COEFFICIENTS ** (1 / d) - 1) // 2)
+    # By chance the noise can exceed its share, and a quantile that reached it would be arbitrarily far out.
+    bulk = max(0.5, 1 - tail_mass - contamination - 3 * math.sqrt(contamination / n))
+    finest_width = MAIN_LOBE / _MAX_CUTOFF[d]
     batch_size, repeats = _batches(d, contamination, failure)
     candidates = []
     for _ in range(repeats):
@@ -87,10 +89,7 @@ def construct_candidates(
         centre = batch.mean(axis=0)
         z = (x - centre) @ axes.T
         distances = np.hypot.reduce(np.abs(z), axis=1)
-        if tail:
-            reach = tail_radius(tail, tail_mass)
-        else:
-            reach = float(np.quantile(distances, (1 - contamination) * (1 - tail_mass)))
+        reach = tail_radius(tail, tail_mass) if tail else float(np.quantile(distances, bulk))
         diameter = 2 * compute_transformation((batch - centre) @ axes.T, reach).radius
         inside = z[distances < diameter / 2] / diameter
         if 2 * len(inside) < n:

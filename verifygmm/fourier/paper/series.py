@@ -83,6 +83,19 @@ def _synthesise_on_grid(coefficients: np.ndarray, points: int) -> np.ndarray:
     return values.real
 
 
+def _spread_over_cells(sizes: np.ndarray, cutoff: int) -> np.ndarray:
+    """A bound throughout each cell on any series of this cutoff that is within `sizes` at the grid points.
+
+    De la Vallée Poussin's kernel rebuilds the series from those points, and falls as the squared distance.
+    """
+    points = len(sizes)
+    cells_away = np.minimum(np.arange(points), np.arange(points)[::-1])
+    kernel = 1 / np.maximum(points * (points - 2 * cutoff) * np.sin(np.pi * cells_away / points) ** 2, 1)
+    for _ in range(sizes.ndim):
+        sizes = fft.irfft(fft.rfft(np.moveaxis(sizes, 0, -1)) * fft.rfft(kernel), points)
+    return np.abs(sizes)
+
+
 @dataclass(frozen=True, eq=False)
 class ClippedSeries:
     """The hypothesis h = max(0, Re u) on the cube and 0 outside, where u has coefficients real + i imaginary.
@@ -135,10 +148,9 @@ class ClippedSeries:
         corners = self.on_grid(points)
         # Along one axis, a wave of frequency k leaves its chord by at most this share of its amplitude.
         sag = (np.pi * np.arange(-cutoff, cutoff + 1) / points) ** 2 / 2
-        error = 0.0
+        curvature = np.zeros_like(corners)
         for axis in range(self.dimension):
             corners = np.maximum(corners, np.roll(corners, -1, axis))
-            curvature = _synthesise_on_grid(np.moveaxis(self.coefficients, axis, -1) * sag, points)
-            # Bernstein's inequality bounds a series between grid points by its values on them.
-            error += np.abs(curvature).max() / (1 - sag[0]) ** self.dimension
-        return corners + error
+            along_last = _synthesise_on_grid(np.moveaxis(self.coefficients, axis, -1) * sag, points)
+            curvature += np.abs(np.moveaxis(along_last, -1, axis))
+        return corners + _spread_over_cells(curvature, cutoff)
