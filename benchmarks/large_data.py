@@ -64,8 +64,9 @@ def _trial(folder: Path, n: int) -> Iterator[Timing]:
         model = RobustGaussianMixture(5, random_state=0).fit(rows)
         elapsed = time.perf_counter() - start
         note = (
-            f"{rows.passes} passes; error {_error(model):.4f}, against {_error(in_memory):.4f} on {sampled:,} rows "
-            f"in memory; worker peak {max(client.run(_peak_gigabytes).values()):.2f} GB, "
+            f"{rows.passes} passes; error {_error(model):.4f}, against {_error(in_memory):.4f} "
+            f"on {sampled:,} rows in memory; "
+            f"worker peak {max(client.run(_peak_gigabytes).values()):.2f} GB, "
             f"{len(workers - set(client.nthreads()))} restarts"
         )
         yield Timing("RobustGaussianMixture.fit on two workers", size, elapsed, note=note)

@@ -15,9 +15,9 @@ from .summary import aligned
 N_ROWS = 5000
 SHARES = (0, 0.025, 0.05, 0.075, 0.1)
 TRUTH = GaussianMixture(
-    weights=[0.4, 0.35, 0.25],
-    means=[[0, 0], [5, 1], [2, 5]],
-    covariances=[[[1, 0.5], [0.5, 1]], [[0.6, -0.4], [-0.4, 1.2]], [[1.5, 0], [0, 0.3]]],
+    weights=np.array([0.4, 0.35, 0.25]),
+    means=np.array([[0, 0], [5, 1], [2, 5]]),
+    covariances=np.array([[[1, 0.5], [0.5, 1]], [[0.6, -0.4], [-0.4, 1.2]], [[1.5, 0], [0, 0.3]]]),
 )
 ATTACKS: dict[str, Any] = {
     "clump": Clump(distance=6, spread=0.2, direction=[1, 0.7]),
@@ -66,7 +66,7 @@ class Experiment:
         import matplotlib.pyplot as plt
 
         from ..plots import plot_errors
-        from ..plots.figures import STYLE
+        from ..plots.figures import styled
         from ..plots.panels import draw_contours, view
 
         x, corrupted = self.sample
@@ -78,7 +78,7 @@ class Experiment:
             ]
             for name in (ROBUST, PLAIN, BAYESIAN)
         }
-        with plt.rc_context(STYLE):
+        with styled():
             figure, panels = plt.subplots(1, 3, figsize=(13.5, 4.8))
             for axes, (name, fit) in zip(panels, self.fits.items(), strict=False):
                 draw_contours(axes, fit, x, corrupted, limits, 12)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import dask
 import dask.array as da
@@ -27,8 +28,12 @@ def _part(x: np.ndarray, weights: np.ndarray | None, number: int) -> Part:
     return Part(numeric_array(x, "X"), weights, place=f" of partition {number}")
 
 
-def _run(task: Callable[[Part, int], T], x: np.ndarray, weights: np.ndarray | None, number: int) -> T:
-    return task(_part(x, weights, number), number)
+def _run(task: Callable[[Part, int], T], x: np.ndarray, *weights: np.ndarray, block_id: tuple[int, ...]) -> T:
+    return task(_part(x, weights[0][:, 0] if weights else None, block_id[0]), block_id[0])
+
+
+def _merged(merge: Callable[[T, T], T], *results: T | None) -> T | None:
+    return merge_all(results, merge)
 
 
 def _apply(function: Callable, labels: list[str], x: np.ndarray, block_id: tuple[int, ...]) -> np.ndarray:
@@ -65,13 +70,14 @@ class DaskSource:
         self, task: Callable[[Part, int], T | None], merge: Callable[[T, T], T], block_rows: int = BLOCK_ROWS
     ) -> T | None:
         """Merge `task(part, its number)` over all partitions, on the workers."""
-        partitions = self.x.to_delayed().ravel()
-        weights = [None] * len(partitions) if self.weights is None else self.weights.to_delayed().ravel()
-        run = dask.delayed(partial(_run, task), pure=False)
-        combine = dask.delayed(partial(merge_all, merge=merge), pure=False)
-        results = [run(x, w, number) for number, (x, w) in enumerate(zip(partitions, weights, strict=True))]
+        # As a block operation, the task is fused with reading its partition, which is then never stored.
+        weights = () if self.weights is None else (self.weights[:, None],)
+        name = f"pass-{uuid4().hex}"
+        blocks = self.x.map_blocks(partial(_run, task), *weights, name=name, meta=np.empty((0, 0), object))
+        results = blocks.to_delayed().ravel()
+        combine = dask.delayed(partial(_merged, merge), pure=False)
         while len(results) > 1:
-            results = [combine(results[i : i + FAN_IN]) for i in range(0, len(results), FAN_IN)]
+            results = [combine(*results[i : i + FAN_IN]) for i in range(0, len(results), FAN_IN)]
         return results[0].compute()
 
     def map(self, function: Callable[[Array], np.ndarray], labels: list[str]) -> da.Array:

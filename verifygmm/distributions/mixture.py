@@ -47,7 +47,7 @@ class Mixture(ABC):
     def cholesky(self) -> Array:
         """The lower triangular factors L_j, with covariances[j] = L_j L_jᵀ."""
         try:
-            return np.linalg.cholesky(self.covariances)
+            return np.asarray(np.linalg.cholesky(self.covariances), dtype=np.float64)
         except np.linalg.LinAlgError:
             worst = np.linalg.eigvalsh(self.covariances)[:, 0].argmin()
             raise ValueError(f"The covariance of component {worst} is not positive definite.") from None

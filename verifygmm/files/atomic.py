@@ -18,11 +18,12 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     _check_folder(target)
     draft = target.with_name(f".{secrets.token_hex(4)}{target.suffix}")
     try:
+        draft.touch()
+        if target.exists():
+            shutil.copymode(target, draft)
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

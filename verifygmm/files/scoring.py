@@ -60,8 +60,8 @@ def write_scored(
 
 def _opinions(model: DensityEstimator, x: Array, threshold: float) -> dict[str, pa.Array]:
     """The added columns, which are empty in rows with a missing cell."""
-    incomplete = ~np.isfinite(x).all(axis=1)
-    x = np.where(incomplete[:, None], 0.0, x)
+    finite = np.isfinite(x)
+    x, incomplete = np.where(finite, x, 0.0), ~finite.all(axis=1)
     scores = model.distribution_.log_density(x)
     opinions = {"log_density": scores, "outlier": scores < threshold}
     if isinstance(model, MixtureEstimator):

@@ -10,7 +10,7 @@ from ..arrays import Array, IntArray, as_points
 from ..data import as_rows
 from .indices import check_size, multi_indices, n_features, positions, runs
 
-CACHE_CELLS = 2**17
+BLOCK_CELLS = 2**20  # smaller blocks lose more to Python's overhead than they gain from the cache
 
 
 def hermite_values(x: ArrayLike, degree: int) -> Array:
@@ -128,5 +128,5 @@ def hermite_moments(x: Any, degree: int, sample_weight: Any = None) -> Array:
     """
     rows = as_rows(x, sample_weight)
     check_size(rows.n_columns, degree, 4 * rows.n_columns)
-    block_rows = max(256, CACHE_CELLS // (2 * n_features((rows.n_columns + 1) // 2, degree)))
+    block_rows = max(256, BLOCK_CELLS // (2 * n_features((rows.n_columns + 1) // 2, degree)))
     return rows.reduce(partial(hermite_sums, degree=degree), block_rows=block_rows) / rows.total_weight

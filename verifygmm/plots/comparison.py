@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from .figures import MODEL, ROWS, STYLE
+from .figures import MODEL, ROWS, styled
 
 PEER_COLOURS = ("#d55e00", "#009e73", "#cc79a7", "#e69f00")
 
 
-@plt.rc_context(STYLE)
+@styled()
 def plot_errors(
     shares: Sequence[float], errors: Mapping[str, Sequence[float]], axes: Axes | None = None
 ) -> Figure:

@@ -1,20 +1,31 @@
 """The look that the plots share, and writing them to files."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from ..files.atomic import replacing
 
 FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 MODEL, ROWS, SUSPECT = "#0b5394", "#9aa5b1", "#d55e00"  # apart for colour-blind readers too
-STYLE = {
+STYLE: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "figure.constrained_layout.use": True,
     "legend.frameon": False,
     "text.parse_math": False,  # column names are text, whatever dollar signs they hold
 }
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw in the shared style, and leave the user's own settings as they were."""
+    with rc_context(STYLE):
+        yield
 
 
 def check_format(path: Path) -> None:

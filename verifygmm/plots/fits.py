@@ -10,14 +10,14 @@ from matplotlib.figure import Figure
 
 from ..data import Rows
 from ..estimator import DensityEstimator
-from .figures import STYLE
+from .figures import styled
 from .panels import draw_contours, draw_histogram, draw_rug, view
 
 HISTOGRAM_ROWS, SCATTER_ROWS = 100_000, 5000
 MOST_COLUMNS = 6
 
 
-@plt.rc_context(STYLE)
+@styled()
 def plot_fit(
     estimator: DensityEstimator,
     X: Any,
@@ -73,7 +73,7 @@ def plot_fit(
         _add_legend(figure, loc="outside lower center", ncols=4)
     else:
         figure = plt.figure(figsize=(2 + 1.7 * len(shown),) * 2)
-        for row, column in zip(*np.tril_indices(len(shown)), strict=True):
+        for row, column in np.argwhere(np.tri(len(shown))).tolist():
             axes = figure.add_subplot(len(shown), len(shown), row * len(shown) + column + 1)
             panel(axes, shown[column], shown[row], 7)
             axes.set(xlabel=names[shown[column]], ylabel=names[shown[row]])

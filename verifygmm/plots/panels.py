@@ -1,5 +1,7 @@
 """One pair of axes: a density over its histogram, or contours over their rows."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -60,10 +62,12 @@ def draw_contours(
 ) -> None:
     """The rows in the plane, under the contours that enclose 50%, 90% and 99% of the density's mass."""
     size *= np.clip(30 / np.sqrt(len(x)), 0.3, 1.5)
-    axes.scatter(*x[~suspect].T, s=size, color=ROWS, linewidths=0, rasterized=True, label="rows")
+    axes.scatter(
+        x[~suspect, 0], x[~suspect, 1], s=size, color=ROWS, linewidths=0, rasterized=True, label="rows"
+    )
     _draw_suspects(axes, x[suspect], limits, 2 * size)
 
-    across, up = np.meshgrid(*(np.linspace(*limit, 160) for limit in limits))
+    across, up = np.meshgrid(*np.linspace(limits[:, 0], limits[:, 1], 160).T)
     heights = density.log_density(np.column_stack([across.ravel(), up.ravel()])).reshape(across.shape)
     levels = np.quantile(density.log_density(density.sample(10_000, 0)), 1 - np.array(CONTOUR_MASSES))
     heights = np.maximum(heights, levels[0] - 50)
@@ -78,7 +82,11 @@ def _draw_suspects(axes: Axes, x: Array, limits: Array, size: float) -> None:
     shown = np.clip(x, limits[:, 0], limits[:, 1])
     beyond = (shown != x).any(axis=1)
     if (~beyond).any():
-        axes.scatter(*x[~beyond].T, s=size, color=SUSPECT, marker="x", linewidths=1, label="suspect")
+        axes.scatter(
+            x[~beyond, 0], x[~beyond, 1], s=size, color=SUSPECT, marker="x", linewidths=1, label="suspect"
+        )
     if beyond.any():
-        style = {"facecolors": "none", "edgecolors": SUSPECT, "clip_on": False}
-        axes.scatter(*shown[beyond].T, s=size, marker="D", label="suspect, off the scale", **style)  # type: ignore[arg-type]
+        style: dict[str, Any] = {"facecolors": "none", "edgecolors": SUSPECT, "clip_on": False}
+        axes.scatter(
+            shown[beyond, 0], shown[beyond, 1], s=size, marker="D", label="suspect, off the scale", **style
+        )
