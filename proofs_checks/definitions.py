@@ -125,6 +125,8 @@ def connected_parts(size: int, edges: Iterable[tuple[int, int]]) -> list[list[in
     """
     parts = DisjointSet(range(size))
     for edge in edges:
+        if not all(end in parts for end in edge):
+            raise ValueError(f"the edge {edge} has an end outside 0, ..., {size - 1}")
         parts.merge(*edge)
     return sorted(map(sorted, parts.subsets()))
 

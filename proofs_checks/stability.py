@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from symbolic.rings import exact
+from symbolic.rings import exact, natural
 from verifygmm.arrays import Array, IntArray, Seed
 
 ROUNDS = 4  # of alternating between the worst subset and the worst direction
@@ -45,15 +45,19 @@ def stability(
         raise ValueError(f"points must be a finite array of shape (n, d), not one of shape {points.shape}")
     if not 0 < eps < 1:
         raise ValueError(f"eps must lie strictly between 0 and 1, not {eps}")
-    offsets = points.reshape(len(points), -1) - np.asarray(mean, dtype=np.float64)
-    n, d = offsets.shape
-    target = np.eye(d) if covariance is None else np.asarray(covariance, dtype=np.float64).reshape(d, d)
-    n_deleted = int(exact(eps) * n)
+    points = points.reshape(len(points), -1)
+    n, d = points.shape
+    centre = np.asarray(mean, dtype=np.float64)
+    target = np.atleast_2d(np.asarray(np.eye(d) if covariance is None else covariance, dtype=np.float64))
+    if centre.shape not in ((), (d,)) or not np.isfinite(centre).all():
+        raise ValueError(f"mean must be a finite array of shape ({d},), not {mean!r}")
+    if target.shape != (d, d) or not np.isfinite(target).all():
+        raise ValueError(f"covariance must be a finite array of shape ({d}, {d}), not {covariance!r}")
+    n_starts, n_deleted = natural(n_starts, "n_starts", 1), int(exact(eps) * n)
     starts = np.random.default_rng(random_state).normal(size=(n_starts if d > 1 else 1, d))
-    shift, spread = (
-        _worst_shift(offsets, n_deleted, starts),
-        _worst_spread(offsets, target, n_deleted, starts),
-    )
+    offsets = points - centre
+    shift = _worst_shift(offsets, n_deleted, starts)
+    spread = _worst_spread(offsets, target, n_deleted, starts)
     return float(max(eps, shift, np.sqrt(float(eps) * spread)))
 
 

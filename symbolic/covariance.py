@@ -35,6 +35,8 @@ def feature_covariance(mixture: Mixture, degree: int, centred: bool = True) -> I
     if (size := comb(mixture.dimension + natural(degree, "degree") - 1, degree)) > MAX_FEATURES:
         raise ValueError(f"there would be {size:,} features, over the limit of {MAX_FEATURES}")
     ring, means = _feature_means(mixture, 2 * degree)
+    if centred and (mass := means[(0,) * mixture.dimension]).is_constant() and mass != 1:
+        raise ValueError(f"a covariance needs a mixture of mass one, not {mass}")
     indices = monomials(mixture.dimension, degree)
     entries = {}
     for row, alpha in enumerate(indices):

@@ -58,7 +58,8 @@ def likelihood_ratio_tail(first: MeanVariance, second: MeanVariance, level: Any,
     exponent -= fmpq_poly([-first_mean, 1]) ** 2 / first_variance
     if exponent.is_zero():
         return arb(int(rational(level) < 1))
-    with ctx.workprec(2 * PRECISION):
+    # Nearly equal Gaussians cancel, by up to as many bits as it takes to write their difference.
+    with ctx.workprec(2 * (PRECISION + max(c.height_bits() for c in exponent.coeffs()))):
         constant = exponent[0] + arb(second_variance / first_variance / rational(level) ** 2).log()
         linear, quadratic = exponent[1], exponent[2]
         if quadratic == 0:

@@ -78,6 +78,10 @@ def test_a_late_node_joins_earlier_parts():
         (lambda: definitions.stability([0, np.nan], 0.1), "finite"),
         (lambda: definitions.simplicity(sympy.Symbol("c"), [sympy.Symbol("a")]), "not in the family"),
         (lambda: definitions.balance(Mixture([1], [Gaussian(0, sympy.Symbol("s"))])), "exact fraction"),
+        (lambda: definitions.stability([1, 2], 0.5, mean=np.nan), "mean must be"),
+        (lambda: definitions.stability([[1, 2]], 0.5, covariance=np.eye(3)), "covariance must be"),
+        (lambda: definitions.stability([[1, 2]], 0.5, n_starts=0), "n_starts"),
+        (lambda: definitions.connected_parts(2, [(0, 5)]), "outside"),
     ],
 )
 def test_bad_input_is_named(call, message):

@@ -38,6 +38,11 @@ def test_standard_gaussian_has_one_repeated_eigenvalue():
     assert all(factorial(4) in value for value in spectrum)
 
 
+def test_a_covariance_needs_mass_one():
+    with pytest.raises(ValueError, match="mass one"):
+        feature_covariance(Mixture([2], [Gaussian(1, 1)]), 1)
+
+
 def test_too_many_features_are_refused():
     with pytest.raises(ValueError, match="over the limit"):
         feature_covariance(Mixture([1], [Gaussian.standard(6)]), 12)

@@ -93,6 +93,12 @@ def test_tails_keep_relative_accuracy():
     assert enclosures.gaussian_overlap((0, 1), (10**9, 3)).rel_accuracy_bits() > 100
 
 
+def test_overlap_stays_narrow_as_the_variances_merge():
+    variance = 1 + fmpq(1, 10**200)
+    assert abs(enclosures.gaussian_overlap((0, 1), (0, variance)) - 1) < 1e-30
+    assert abs(enclosures.gaussian_overlap((0, 1), (2, variance)) - 2 * enclosures.gaussian_tail(1)) < 1e-14
+
+
 def test_results_ignore_and_keep_the_global_precision():
     with ctx.workprec(8):
         root = enclosures.norm([1, 1])
