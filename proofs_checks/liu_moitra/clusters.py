@@ -53,12 +53,12 @@ def good_partition(evidence: Evidence, saving: int = 0) -> None:
 
 
 def derivatives_pair_with_their_coefficients(evidence: Evidence, reverse: bool = True) -> None:
-    forms = [(1, 0), (2, 1)]
-    series = sympy.Add(*(gaussian_exponential(a, b) for a, b in forms))
-    first, *others = annihilator(forms).coefficients()
-    orders = [len(others) - j if reverse else j for j in range(1, len(others) + 1)]
-    rest = sum(c * series.diff(y, order) for c, order in zip(others, orders, strict=True))
-    evidence.equal(first * series, -rest, k=2, m=0)
+    for forms in ([(2, 0)], [(1, 0), (2, 1)]):
+        series = sympy.Add(*(gaussian_exponential(a, b) for a, b in forms))
+        first, *others = annihilator(forms).coefficients()
+        kappa = len(others)
+        rest = sum(c * series.diff(y, kappa - j if reverse else j) for j, c in enumerate(others, 1))
+        evidence.equal(first * series, -rest, F=series)
 
 
 @cache

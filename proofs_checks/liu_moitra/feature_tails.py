@@ -43,7 +43,7 @@ def eighth_moment(gaussian: Gaussian, m: int, direction: list[int]) -> arb:
 )
 def features_have_light_tails(evidence: Evidence, decay: int = 2, scaled: bool = True) -> None:
     def base(gaussian: Gaussian) -> Any:
-        return 2 + scaled * parameter_distance(gaussian, Gaussian.standard(gaussian.dimension)).upper().fmpq()
+        return 2 + scaled * parameter_distance(gaussian, Gaussian.standard(gaussian.dimension)).lower().fmpq()
 
     def check(tail: arb, t: Any, m: int, d: int) -> None:
         evidence.at_least(-tail.log(), (ball(t) ** decay).root(m), "-log of the tail", d=d, m=m, t=t)
@@ -54,7 +54,9 @@ def features_have_light_tails(evidence: Evidence, decay: int = 2, scaled: bool =
         for t, tail in zip(LEVELS, tails, strict=True):
             check(tail, t, m, d=1)
         if mean == excess == 0:
-            evidence.exponent("-log tail", LEVELS[1:], [-tail.log() for tail in tails[1:]], against="t", m=m)
+            logarithms = [-tail.log() for tail in tails[1:]]
+            slope = evidence.exponent("-log tail", LEVELS[1:], logarithms, against="t", m=m)
+            evidence.constant("m times the tail's exponent", m * slope, worst=min, m=m)
             draws = hermite_features(np.random.default_rng(m).normal(size=(40_000, 1)), m)[:, m]
             evidence.agree(polynomial_tail(feature, 1), np.mean(abs(draws) * factorial(m) ** 0.5 >= 1), 0.015)
 
@@ -82,28 +84,26 @@ def interval_holds_the_bulk(evidence: Evidence, eps: Any = ABOVE_ONE_OVER_E) -> 
     statement=r"With probability $1 - e^{-(8d/\epsilon)^2}$, every subset of at least $(1-\epsilon)n$ of "
     r"$n \ge (d/\epsilon)^{10^5/c}$ independent draws has a mean within "
     r"$\epsilon \log^{1/c}(1/\epsilon) (100/c)^{10/c}$ of the true one.",
-    hypotheses=[r"$\Pr[|x| \ge t] \le \exp(-t^c)$ for all $t > 1$, with $0 < c < 1$", r"$\epsilon < 1/2$"],
-    scope="The printed sample size cannot be run. The heaviest tail allowed is checked in the limit of an "
-    "infinite sample, in balls, and on 400,000 draws",
+    hypotheses=[
+        r"$\Pr[|x| \ge t] \le \exp(-t^c)$ for all $t > 1$, with $0 < c < 1$",
+        r"$\epsilon < 1/2$",
+        r"$d \ge 1$, which the paper leaves unsaid",
+    ],
+    scope="The printed sample size cannot be run, so the probability is not tested. The heaviest tail "
+    "allowed is checked in the limit of an infinite sample, in balls, and on 400,000 draws",
     false_variants={"no logarithm": {"logarithms": 0}, "half the logarithms": {"logarithms": HALF}},
     errata=[
-        Erratum(
-            "missing hypothesis",
-            printed=r"$d$ is any parameter.",
-            correction=r"$d \ge 1$, as it is wherever the claim is used.",
-            note=r"With $d = \epsilon$ one draw is enough, and a fair sign always lies 1 from its mean.",
-            fix={"least_d": 1},
-        ),
         Erratum(
             "proof",
             printed=r"The mass within $\log^{1/c}(1/\epsilon)$ of zero is at least $1 - \epsilon$.",
             correction=r"This needs $\epsilon < 1/e$, since the tail bound is assumed for $t > 1$ only.",
+            note=r"A fair sign meets that bound, and for a larger $\epsilon$ has no mass in that interval.",
             check=interval_holds_the_bulk,
             fix={"eps": Rational(1, 3)},
-        ),
+        )
     ],
 )
-def subsets_keep_the_mean(evidence: Evidence, least_d: int = 0, logarithms: Any = 1) -> None:
+def subsets_keep_the_mean(evidence: Evidence, logarithms: Any = 1) -> None:
     def rate(eps: arb, c: arb) -> arb:
         return eps * (-eps.log()) ** (ball(logarithms) / c)
 
@@ -114,8 +114,6 @@ def subsets_keep_the_mean(evidence: Evidence, least_d: int = 0, logarithms: Any 
         """The shift when a Weibull variable of shape c loses its top share eps."""
         return ((-eps.log()).gamma_upper(1 + 1 / c) - eps * (1 + 1 / c).gamma()) / (1 - eps)
 
-    if (tiny := arb(10) ** -60) >= least_d:  # then d = eps is allowed, and so is a single draw
-        evidence.at_most(1, bound(tiny, ball(HALF)), "error of one fair sign", eps=tiny, d=tiny, n=1)
     for c in map(ball, (Rational(1, 4), HALF, Rational(3, 4))):
         # The printed constant is so large that only an astronomically small eps shows a missing logarithm.
         for logarithm in (arb(10) ** n for n in (0, 1, 3, 60)):
@@ -149,39 +147,37 @@ def pseudo_stability(mixture: Mixture, m: int, eps: float, seed: int) -> float:
     statement=r"With probability $1 - e^{-10d/\epsilon}$, the features $v(H_m(X,z))$ of "
     r"$n > \mathrm{poly}_{k,m}(d/\epsilon)$ draws from the mixture are $(\epsilon,\delta)$-pseudo-stable, "
     r"with $\delta = \epsilon (2 + \alpha + \beta + \log(1/\epsilon))^{O_{k,m}(1)}$.",
-    hypotheses=[r"The mixture is in $(\alpha,\beta)$-regular form"],
-    uses=["LM-6.6", "LM-6.7"],
-    scope=r"With the exponent $m+1$ and 30,000 draws. The worst subset is exact in each direction, and the "
-    "worst direction is found by a local search",
-    false_variants={"no logarithm": {"with_logarithm": False}},
-    errata=[
-        Erratum(
-            "missing hypothesis",
-            printed=r"$\epsilon$ is not restricted.",
-            correction=r"$\epsilon < 1/2$, which the proof needs for LM-6.7.",
-            note=r"As $\epsilon$ nears 1 the subset may be a far tail, while $\delta$ stays bounded.",
-            fix={"largest_eps": HALF},
-        )
+    hypotheses=[
+        r"The mixture is in $(\alpha,\beta)$-regular form",
+        r"$\epsilon < 1/2$, which the paper leaves unsaid",
     ],
+    uses=["LM-6.6", "LM-6.7"],
+    scope=r"With the exponent $m+1$ and one sample of 30,000 draws, so the probability is not tested. The "
+    "worst subset is exact in each direction, and the worst direction is found by a local search",
+    false_variants={"no logarithm": {"with_logarithm": False}, "any eps below 1": {"largest_eps": 1}},
 )
-def features_are_pseudo_stable(evidence: Evidence, largest_eps: Any = 1, with_logarithm: bool = True) -> None:
-    def allowance(eps: arb, mixture: Mixture, m: int) -> arb:
+def features_are_pseudo_stable(
+    evidence: Evidence, largest_eps: Any = HALF, with_logarithm: bool = True
+) -> None:
+    def check(ratio: Any, eps: arb, mixture: Mixture, m: int, **where: Any) -> None:
         alpha, beta, _ = regular_form(mixture)
-        return (2 + alpha + beta - with_logarithm * eps.log()) ** (m + 1)
+        base = 2 + alpha + beta - with_logarithm * eps.log()
+        evidence.at_most(ratio, base ** (m + 1), "delta / eps", m=m, **where)
+        evidence.constant("exponent needed", arb(ratio).log() / base.log(), m=m, **where)
 
     # In the limit of an infinite sample of N(0, 1), delete everything below t.
     standard = Mixture([1], [Gaussian.standard()])
     for t in (-100, -10, -1, 1, 10):
         if (eps := gaussian_tail(-t)) < ball(largest_eps):
             shift = ball(Rational(-(t**2), 2)).exp() / (2 * arb.pi()).sqrt() / gaussian_tail(t)
-            evidence.at_most(shift / eps, allowance(eps, standard, 1), "delta / eps", m=1, cut=t)
+            check(shift / eps, eps, standard, m=1, cut=t)
 
     shares = [Rational(1, 10), Rational(3, 100), Rational(1, 100)]
     for d, m in product(evidence.depth((1, 3), (1, 2, 3, 5)), (1, 2, 3)):
         mixture = Mixture([HALF, HALF], [offset_gaussian(d, HALF, HALF), offset_gaussian(d, -1, -HALF)])
         ratios = [pseudo_stability(mixture, m, float(eps), evidence.seed) / float(eps) for eps in shares]
         for eps, ratio in zip(shares, ratios, strict=True):
-            evidence.at_most(ratio, allowance(ball(eps), mixture, m), "delta / eps", d=d, m=m, eps=eps)
+            check(ratio, ball(eps), mixture, m, d=d, share=eps)
         logarithms = [-ball(eps).log() for eps in shares]
         evidence.exponent("delta / eps", logarithms, ratios, against="log(1/eps)", d=d, m=m)
         compare_spectra(evidence, mixture, m)

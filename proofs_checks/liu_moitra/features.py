@@ -13,7 +13,7 @@ from proofs_checks import Erratum, Evidence, claim
 from proofs_checks.bridge import to_numeric
 from proofs_checks.definitions import parameter_distance, regular_form
 from symbolic import Gaussian, Mixture, expand, feature_covariance, feature_spectrum, multivariate_hermite
-from symbolic.enclosures import eigenvalues
+from symbolic.enclosures import ball, eigenvalues
 from symbolic.hermite import hermite_sequence
 from symbolic.rings import Ring, by_powers
 from symbolic.tensors import monomials
@@ -59,6 +59,11 @@ def least_variance(mixture: Mixture, m: int, symmetric: bool) -> arb:
     d = mixture.dimension
     rows = [monomials(d, m).index(tuple(map(index.count, range(d)))) for index in product(range(d), repeat=m)]
     return eigenvalues(feature_covariance(mixture, m).extract(rows, rows))[0]
+
+
+def top_of_spherical(d: int, excess: Rational) -> arb:
+    """The top second moment of v(H_2) under N(0, (1 + excess) I): along the identity, by symmetry."""
+    return ball(2 * (1 + excess) ** 2 + d * excess**2)
 
 
 def compare_spectra(evidence: Evidence, mixture: Mixture, m: int, centred: bool = True) -> None:
@@ -123,24 +128,34 @@ def second_moments_from_series(evidence: Evidence, cross: Any = 1, divided: int 
     "The features' covariance is bounded in any dimension",
     statement=r"For $z \sim N(\mu, I+\Sigma)$, both $\Sigma_{H_m}$ and the matrix of second moments of the "
     r"features are at most $(m(1 + \|\mu\| + \|\Sigma\|))^{O(m)} I$.",
-    hypotheses=[
-        FEATURES,
-        r"$\|\Sigma\|$ is the Frobenius norm; with the spectral norm the bound depends on $d$",
-    ],
+    hypotheses=[FEATURES, r"$\|\Sigma\|$ is the Frobenius norm"],
     uses=["LM-3.17", "LM-3.18", "LM-6.3"],
-    scope=r"With the exponent $2m$",
-    false_variants={"exponent m": {"power": 1}, "no factor m": {"with_degree": False}},
+    scope=r"With the exponent $2m$. Beyond $d = 3$ only for $m = 2$ and a spherical Gaussian",
+    false_variants={
+        "exponent m": {"power": 1},
+        "no factor m": {"with_degree": False},
+        "spectral norm": {"frobenius": False},
+    },
 )
-def covariance_is_bounded(evidence: Evidence, power: int = 2, with_degree: bool = True) -> None:
-    offsets = [*((size, 0) for size in SIZES), *((0, size) for size in SIZES), (10, 100), (1, -HALF)]
-    instances = [(offset_gaussian(d, *offset), m) for (d, m), offset in product(SHAPES, offsets)]
-    instances += [(Gaussian([0] * d, (1 + HALF) * sympy.eye(d)), 2) for d in range(2, evidence.depth(8, 13))]
-    for gaussian, m in instances:
-        mixture, d = Mixture([1], [gaussian]), gaussian.dimension
-        size = parameter_distance(gaussian, Gaussian.standard(d))
-        base, top = (m if with_degree else 1) * (1 + size), spectrum(mixture, m, False)[-1]
+def covariance_is_bounded(
+    evidence: Evidence, power: int = 2, with_degree: bool = True, frobenius: bool = True
+) -> None:
+    def check(top: arb, size: arb, d: int, m: int) -> None:
+        base = (m if with_degree else 1) * (1 + size)
         evidence.at_most(top, base ** (power * m), "top eigenvalue", d=d, m=m, size=size)
         evidence.constant("exponent / m", top.log() / base.log() / m, d=d, m=m, size=size)
+
+    for d, excess in product((4, 100, 10**6), (HALF, Rational(1, 1000))):
+        check(top_of_spherical(d, excess), ball(excess) * arb(d if frobenius else 1).sqrt(), d, m=2)
+    offsets = [*((size, 0) for size in SIZES), *((0, size) for size in SIZES), (10, 100), (1, -HALF)]
+    for (d, m), offset in product(SHAPES, offsets):
+        gaussian = offset_gaussian(d, *offset)
+        top = spectrum(Mixture([1], [gaussian]), m, False)[-1]
+        check(top, parameter_distance(gaussian, Gaussian.standard(d)), d, m)
+
+    spherical = Mixture([1], [Gaussian([0] * 4, (1 + HALF) * sympy.eye(4))])
+    top = spectrum(spherical, 2, False)[-1]
+    evidence.close(top_of_spherical(4, HALF), top, Rational(1, 10**12), "closed form", d=4, m=2)
     for d, m in SHAPES:
         compare_spectra(evidence, Mixture([1], [offset_gaussian(d, 1, -HALF)]), m, centred=False)
 
@@ -209,10 +224,8 @@ def mixture_covariance_bounds(
         for companion in companions:
             mixture = Mixture([theta, 1 - theta], [offset_gaussian(d, 0, -gamma), companion])
             alpha, beta, _ = regular_form(mixture)
-            floor, where = (
-                theta / 2 if with_weight else HALF,
-                {"d": d, "m": m, "theta": theta, "alpha": alpha},
-            )
+            floor = theta / 2 if with_weight else HALF
+            where = {"d": d, "m": m, "theta": theta, "alpha": alpha}
             evidence.at_least(least_variance(mixture, m, symmetric), floor, "least eigenvalue", **where)
             top = spectrum(mixture, m)[-1]
             evidence.at_most(top, (2 + alpha + beta) ** (power * m), "top eigenvalue", **where)

@@ -137,17 +137,21 @@ def distance_from_parameters(evidence: Evidence, weight: int = 1, frobenius: boo
 def overlap_bounds_parameters(evidence: Evidence, rate: int = 8, with_balance: bool = True) -> None:
     x, mu, t = sympy.symbols("x mu t", real=True)
     evidence.step(
-        "In coordinates that whiten the mean covariance, which is at most chi I, the variances are 1 + t and "
-        "1 - t. The overlap is at most the integral B of the root of the densities' product, whose exponent "
-        "is",
+        "In coordinates that whiten the mean covariance the variances are 1 + t and 1 - t. The overlap is at "
+        "most the integral B of the root of the densities' product. Complete the square in its exponent",
         x**2 / (4 * (1 + t)) + (x - mu) ** 2 / (4 * (1 - t)),
         (x - mu * (1 + t) / 2) ** 2 / (2 * (1 - t**2)) + mu**2 / rate,
+    )
+    evidence.step(
+        "Integrating over x leaves B = w^(1/4) exp(-mu^2 / 8) in each coordinate, where w is",
+        (2 * sympy.pi * (1 - t**2)) ** 2 / (2 * sympy.pi * (1 + t) * 2 * sympy.pi * (1 - t)),
+        1 - t**2,
     )
     kept = Symbol("w", positive=True)
     argue_nonnegative(
         evidence,
-        "So log(1/eps) is at least the sum of mu^2 / 8 - log(w) / 4, for w = 1 - t^2, and -log(w) is at "
-        "least t^2. The covariances differ by at most 2 chi times the norm of the t",
+        "As -log(w) is at least 1 - w, the sum of mu^2 / 8 + t^2 / 4 is at most log(1/eps). Undoing the "
+        "whitening multiplies the gap mu by at most the root of chi, and the gap 2t by at most chi",
         -sympy.log(kept) - (1 - kept),
         kept,
     )

@@ -18,6 +18,7 @@ from proofs_checks.liu_moitra.recurrence_argument import (
 )
 from symbolic import Gaussian, Mixture, Recurrence, annihilator, formal_variables, multivariate_hermite, y
 from symbolic.generating import gaussian_exponential, primary_terms
+from symbolic.recurrences import recurrence_residual
 from symbolic.tensors import coefficients_by_monomial
 
 ON_THE_LINE = (Gaussian(1, 2), Gaussian(-2, Rational(1, 2)), Gaussian(0, 3), Gaussian(3, 1))
@@ -49,12 +50,15 @@ def confirm_recurrence(evidence: Evidence, recurrence: Recurrence, terms: list[E
     evidence.equal(recurrence.residuals(terms), [0] * (len(terms) - recurrence.order), "residuals", **where)
 
 
-def pins_down_the_moments(evidence: Evidence, leading: int = 0) -> None:
-    """Any multiple of the true coefficients meets the claim. Does it notice a wrong moment?"""
+def notices_a_wrong_moment(evidence: Evidence, monic: bool = False) -> None:
+    """A recurrence that says anything about the moments must fail once the last of them is changed."""
     mixture = Mixture([Rational(1, 2)] * 2, ON_THE_LINE[:2])
-    *moments, last = mixture.hermite_moments(5)
-    residuals = recurrence_of(mixture.components).residuals([*moments, last + Symbol("X") ** 5])
-    evidence.unequal(leading * residuals[-1], 0, "residual of a wrong moment", leading=leading)
+    table = recurrence_of(mixture.components).coefficients()
+    if not monic:
+        table = dict.fromkeys(table, sympy.S.Zero)
+    *moments, last = mixture.hermite_moments(3)
+    residual = recurrence_residual(table, [*moments, last + Symbol("X") ** 3], 0)
+    evidence.unequal(residual, 0, "residual of a wrong third moment", k=2, leading_R=table[3, 0])
 
 
 @claim(
@@ -65,6 +69,7 @@ def pins_down_the_moments(evidence: Evidence, leading: int = 0) -> None:
     uses=["LM-2.7"],
     restates="LM-5.2",
     for_all=["k", "a", "mu", "Sigma"],
+    scope="As printed the claim holds only because it is empty. The argument proves the corrected form",
     false_variants=FALSE_RECURRENCES,
     errata=[
         Erratum(
@@ -72,8 +77,8 @@ def pins_down_the_moments(evidence: Evidence, leading: int = 0) -> None:
             printed=r"Nothing is asked of the $R_{j,l}$.",
             correction=r"$R_{2^k-1,0} = 1$, and terms with $l > a$ are dropped, as in LM-5.2.",
             note=r"As printed the claim is empty: taking every $R_{j,l} = 0$ meets it for any sequence.",
-            check=pins_down_the_moments,
-            fix={"leading": 1},
+            check=notices_a_wrong_moment,
+            fix={"monic": True},
         )
     ],
 )
@@ -150,12 +155,12 @@ def combination_recurrence(evidence: Evidence, order: Order = doubling_order, la
 @claim(
     "LM-2.6",
     "Finitely many Hermite moments determine a mixture",
-    statement=r"Two mixtures of $k$ Gaussians whose first $O_k(1)$ Hermite moments agree are equal. "
-    r"The first $2^{2k}-1$ suffice.",
-    hypotheses=["Both are in regular form, which the argument does not need"],
+    statement=r"Two mixtures of $k$ Gaussians whose first $O_k(1)$ Hermite moments agree are equal.",
+    hypotheses=["Both are in regular form"],
     uses=["LM-2.7", "LM-2.8", "LM-2.10"],
     restates="LM-5.1",
     for_all=["k", "a", "mu", "Sigma"],
+    scope=r"The argument shows that the first $2^{2k}-1$ suffice, and does not need regular form",
     false_variants={"2k moments suffice": {"order": additive_order}},
 )
 def moments_determine_mixture(evidence: Evidence, order: Order = doubling_order) -> None:
@@ -164,8 +169,14 @@ def moments_determine_mixture(evidence: Evidence, order: Order = doubling_order)
     j = kappa - 1 - gap
     evidence.nonnegative(
         "The difference of the mixtures has 2k terms, and its recurrence gives the moment a from earlier "
-        "ones. So if the first vanish then all do, and with them the characteristic function (LM-2.10)",
+        "ones. So if the first vanish then all do, and with them its generating function, which is entire",
         (a - 1) - (a - kappa + j - power),
+    )
+    mu, sigma, squared_length = symbols("mu Sigma I_X")
+    evidence.step(
+        "At y = i that is a multiple of the characteristic function, which determines a distribution",
+        gaussian_exponential(mu, sigma).subs(y, sympy.I),
+        sympy.exp(squared_length / 2) * sympy.exp(sympy.I * mu - (squared_length + sigma) / 2),
     )
     for k in (1, 2, 3):
         for direction in DIRECTIONS:

@@ -19,6 +19,7 @@ from symbolic.tensors import squared_norm
 from verifygmm.moment_learner.matching import multiplier_design
 
 OFFSETS = [Rational(1, 10**n) for n in (2, 4, 8)]
+HALF = Rational(1, 2)
 POWER = 4  # of the bound on the multipliers
 
 
@@ -35,9 +36,8 @@ def refined(truth: Mixture, offset: Rational, degree: int) -> tuple[Mixture, lis
     rough = [Gaussian(g.mean[0] + offset, g.covariance[0] - offset) for g in truth.components]
     parts = zip(truth.weights, truth.components, rough, strict=True)
     weights = [weight * multiplier(true, estimate, degree) for weight, true, estimate in parts]
-    return Mixture.from_transform_weights(weights, rough), [
-        p - w for p, w in zip(weights, truth.weights, strict=True)
-    ]
+    polynomials = [weight - constant for weight, constant in zip(weights, truth.weights, strict=True)]
+    return Mixture.from_transform_weights(weights, rough), polynomials
 
 
 @claim(
@@ -48,12 +48,14 @@ def refined(truth: Mixture, offset: Rational, degree: int) -> tuple[Mixture, lis
     "weights $w_j + P_j$ give the mixture's first $m$ Hermite moments to within "
     r"$(2+\alpha+\beta)^{O_{k,m,c}(1)} \epsilon$.",
     hypotheses=[
-        r"The mixture is in $(\alpha,\beta,\gamma)$-regular form",
+        r"The mixture is in $(\alpha,\beta,\gamma)$-regular form, with $\gamma$ small and $\alpha$ and "
+        r"$\beta$ polynomial in $\log(1/\epsilon)$",
         r"Each rough component is within $\epsilon^c$ of its true one in total variation",
+        r"$\epsilon < 1/2$, which the paper leaves unsaid",
     ],
     uses=["LM-3.12", "LM-8.5"],
     scope=r"On the line, with the proof's truncated series, $m = 10/c + 4$, and the exponents 4 and $m$",
-    false_variants={"degree 1/c": {"degrees": 1}},
+    false_variants={"degree 1/c": {"degrees": 1}, "any eps below 1": {"largest_eps": 1}},
     errata=[
         Erratum(
             "typo",
@@ -62,27 +64,21 @@ def refined(truth: Mixture, offset: Rational, degree: int) -> tuple[Mixture, lis
             note=r"At $\beta = 1$ no power of $\beta$ absorbs a constant, and a shift of the mean by "
             r"$\sqrt{2\pi}\,\epsilon^c$ forces a linear term of that size.",
             fix={"room": 2},
-        ),
-        Erratum(
-            "missing hypothesis",
-            printed=r"$\epsilon$ is not restricted.",
-            correction=r"$\epsilon^c < 0.1$, which the proof needs for LM-8.5.",
-            note=r"As $\epsilon$ nears 1 a rough component may lie arbitrarily far away.",
-            fix={"farthest": Rational(1, 10)},
-        ),
+        )
     ],
 )
-def multipliers_exist(evidence: Evidence, room: int = 0, farthest: Any = 1, degrees: int = 10) -> None:
+def multipliers_exist(evidence: Evidence, room: int = 0, largest_eps: Any = HALF, degrees: int = 10) -> None:
     standard = Mixture([1], [Gaussian.standard()])
     alpha, beta, _ = regular_form(standard)
     for shift in [*OFFSETS, 1000]:
-        if (shared := overlap(Gaussian.standard(), Gaussian(shift, 1))) > ball(1 - farthest):
-            # With c = 1/2, the first moment alone forces the linear term of every admissible P.
+        # With c = 1/2, the first moment alone forces the linear term of every admissible P.
+        shared = overlap(Gaussian.standard(), Gaussian(shift, 1))
+        if shared > 1 - ball(largest_eps).sqrt():
             forced = ball(shift) - (2 + alpha + beta) ** POWER * (1 - shared) ** 2
             bound = (room + beta) ** POWER * (1 - shared)
             evidence.at_most(forced, bound, "least norm of P", shift=shift, beta=beta)
 
-    pair = Mixture([Rational(1, 3), Rational(2, 3)], [Gaussian(0, 1), Gaussian(2, Rational(1, 2))])
+    pair = Mixture([Rational(1, 3), Rational(2, 3)], [Gaussian(0, 1), Gaussian(2, HALF)])
     ring = Ring(formal_variables(1))
     for truth, inverse_c in product((standard, pair), evidence.depth((1, 4), (1, 2, 4, 8))):
         (alpha, beta, _), m = regular_form(truth), 10 * inverse_c + 4
@@ -95,16 +91,13 @@ def multipliers_exist(evidence: Evidence, room: int = 0, farthest: Any = 1, degr
             )
             for polynomial in map(ring, polynomials):
                 evidence.equal(polynomial(0), 0, "P(0)", **where)
-                evidence.at_most(
-                    arb(squared_norm(polynomial)).sqrt(),
-                    (room + beta) ** POWER * nearness,
-                    "norm of P",
-                    **where,
-                )
+                size = arb(squared_norm(polynomial)).sqrt()
+                evidence.at_most(size, (room + beta) ** POWER * nearness, "norm of P", **where)
             levels.append(nearness**inverse_c)
             residuals.append(norm((summed_terms(truth, m) - summed_terms(fitted, m)).coeffs()))
             evidence.at_most(residuals[-1], (2 + alpha + beta) ** m * levels[-1], "residual", **where)
-        evidence.exponent("residual", levels, residuals, at_least=1, against="eps", **where)
+        slope = evidence.exponent("residual", levels, residuals, at_least=1, against="eps", **where)
+        evidence.constant("power of eps in the residual", slope, worst=min, **where)
 
     # The learner's linear map from multipliers to moments gives the same for these multipliers.
     fitted, _ = refined(pair, Rational(1, 10), 4)

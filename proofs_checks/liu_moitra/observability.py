@@ -151,16 +151,14 @@ def terms_are_summable(evidence: Evidence, memory: int | None = None) -> None:
     r"for all $j \le C$ implies $\|\chi(f(X,i))\|_1 \le O_{k,m}(\epsilon)$.",
     hypotheses=[COMBINATION, r"$\|\mu_i\| \le c$ and $\|\Sigma_i\|_F \le c$"],
     uses=["LM-3.12", "LM-4.20", "LM-5.3"],
-    scope=r"With $\kappa = (m+1)(2^k-1)$ terms and $c = 1/(6\kappa(\kappa+3))$. The contraction holds in "
-    "every "
-    f"dimension; the L1 norms are in one. {ALL_WEIGHTS}",
+    scope=r"With $\kappa = (m+1)(2^k-1)$ terms and $c = 1/(6\kappa(\kappa+3))$. "
+    f"The contraction holds in every dimension; the L1 norms are in one. {ALL_WEIGHTS}",
     false_variants={"k(m+1) terms suffice": {"order": additive_order}},
     errata=[
         Erratum(
             "proof",
             printed=r"$G_a \le 0.1 \max(G_0, \dots, G_{a-1})$ is taken to make $\sum_a G_a$ finite.",
-            correction=r"The recurrence bounds $G_a$ by its last $2\kappa$ terms, which gives geometric "
-            "decay.",
+            correction=r"The maximum runs over the last $2\kappa$ terms only, which gives geometric decay.",
             note=r"$G_0 = 1$ followed by $G_a = 0.1$ for ever meets the printed inequality.",
             check=terms_are_summable,
             fix={"memory": 6},

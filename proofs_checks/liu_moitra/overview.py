@@ -52,6 +52,7 @@ def moments_track_distance(evidence: Evidence, fewer: int = 0) -> None:
             factor = (4 - variation.log()) ** (3 * k)
             evidence.at_least(gaps[-1], variation / factor, "moments, from below", k=k, along=name)
             evidence.at_most(gaps[-1], variation * factor, "moments, from above", k=k, along=name)
+            evidence.constant("TV / moment distance", variation / gaps[-1], k=k, along=name)
         limits = Rational(9, 10), Rational(11, 10)
         evidence.exponent("TV", gaps, distances, *limits, against="moment distance", k=k, along=name)
 
@@ -67,7 +68,7 @@ def moments_track_distance(evidence: Evidence, fewer: int = 0) -> None:
     r"Gaussians to better than $\epsilon^{O(1/k)}$ in total variation.",
     scope=r"By pairs of mixtures within $\epsilon$, which the adversary can exchange, whose components are "
     r"all at least $\epsilon^{1/k}/5$ apart",
-    false_variants={"root of order k cubed": {"growth": 3}},
+    false_variants={"root of order k squared": {"growth": 2}},
 )
 def components_cannot_be_learned(evidence: Evidence, growth: int = 1) -> None:
     for k in range(1, evidence.depth(6, 9)):

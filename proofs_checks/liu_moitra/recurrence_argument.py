@@ -27,7 +27,7 @@ def argue_recurrence(evidence: Evidence, order: Order, degree: Any, lag: int = 1
     The symbols mu and Sigma stand for μ(X) and Σ(X) of any one component, so every dimension is covered.
     The power y^l of a coefficient is claimed to lower the index of the term by ``lag * l``.
     """
-    mu, sigma, other_mu, other_sigma = symbols("mu Sigma mu' Sigma'")
+    mu, sigma, other_mu, other_sigma = symbols("mu Sigma nu Lambda")
     k, power = symbols("k l", integer=True, nonnegative=True)
     weight, exponential, series = Function("P")(y), gaussian_exponential(mu, sigma), Function("F")(y)
     own, foreign = matched_operator(mu, sigma), matched_operator(other_mu, other_sigma)
@@ -43,17 +43,22 @@ def argue_recurrence(evidence: Evidence, order: Order, degree: Any, lag: int = 1
         (weight.diff(y) + (mu - other_mu + (sigma - other_sigma) * y) * weight) * exponential,
     )
     evidence.induction(
-        "The factors that kill k components add their number to the degree of the next, which fixes its "
-        "share",
+        "So the next component takes one factor more than its degree, which the earlier factors have raised",
         over="k",
         base=(order(0, degree), 0),
         step=(order(k + 1, degree), order(k, degree) + (degree + order(k, degree)) + 1),
     )
     evidence.step(
-        "Each factor keeps the product monic, keeps l at most the order less j, and keeps the coefficient "
-        "of y^l times the j-th derivative homogeneous, with integer coefficients in the forms",
+        "A factor turns one term into these four. So the product is monic, has j + l at most its order, and "
+        "each R_jl is an integer polynomial in the forms that depends on k and m alone",
         own.apply(y**power * series),
         y**power * (series.diff(y) + (power / y - mu - sigma * y) * series),
+    )
+    t = Symbol("t", positive=True)
+    evidence.step(
+        "Scaling X by t and y by 1/t multiplies each factor by t, so R_jl has degree kappa - j + l in X",
+        matched_operator(t * mu, t**2 * sigma).apply((t * y) ** power),
+        t * own.apply(y**power).subs(y, t * y),
     )
     _read_off_coefficient(evidence, lag)
 
@@ -66,7 +71,7 @@ def _read_off_coefficient(evidence: Evidence, lag: int) -> None:
         return y**exponent / gamma(exponent + 1)
 
     evidence.step(
-        "Differentiation lowers the index of each term of the series, and kills the term of index zero",
+        "Differentiation lowers the index of each term of the series",
         divided_power(p + 1).diff(y),
         divided_power(p),
     )

@@ -17,7 +17,7 @@ STANDARD = (0, 1)
 UNIVERSAL, NEARNESS = fmpq(1, 1000), fmpq(9, 10)
 NEAR = r"$A$ and $B$ are Gaussians with $d_{TV}(A,B) \le 0.9$"
 ON_THE_LINE = r"On the line, with $c = 0.001$, up to the edge of the hypothesis in both mean and variance"
-FALSE_CONSTANTS = {"c = 0.01": {"c": fmpq(1, 100)}, "TV up to 0.99": {"nearness": fmpq(99, 100)}}
+FALSE_CONSTANTS = {"no loss of power, c = 1": {"c": fmpq(1)}, "any A and B": {"nearness": fmpq(1)}}
 
 overlap = cache(gaussian_overlap)
 
@@ -89,9 +89,9 @@ def likelihood_ratio_is_bounded(evidence: Evidence, c: fmpq = UNIVERSAL, nearnes
     statement=r"For $c > 0$ and any $\epsilon$ there are $\kappa \in (f(c,k), 1)$ and a partition of $k$ "
     r"Gaussians such that the pairs with $d_{TV} \le 1-\epsilon^{c\kappa}$ connect each part, and pairs from "
     r"different parts have $d_{TV} \ge 1-\epsilon^\kappa$.",
-    hypotheses=[r"$f(c,k) > 0$ depends on $c$ and $k$ alone"],
-    scope=r"With $\kappa = c^j/2$ for some $j < k$. Only the scale of each overlap matters, and for "
-    r"$k \le 3$ every pattern of scales is tried",
+    hypotheses=[r"$f(c,k) > 0$, which the paper leaves unsaid: $\kappa = 0$ would make the claim empty"],
+    scope=r"With $\kappa = c^j/2$ for some $j < k$, and $j = 0$ if $c \ge 1$. Only the scale of each overlap "
+    r"matters, and for $k \le 3$ every pattern of scales is tried",
     false_variants={"one scale fewer": {"fewer": 1}},
 )
 def some_scale_separates(evidence: Evidence, fewer: int = 0) -> None:
@@ -104,12 +104,12 @@ def some_scale_separates(evidence: Evidence, fewer: int = 0) -> None:
             across = [level for pair, level in pairs.items() if not any({*pair} <= {*part} for part in parts)]
             return min(across, default=1)
 
-        scales = [c**j / 2 for j in range(k - fewer)]
+        scales = [c**j / 2 for j in range(k - fewer if c < 1 else 1)]
         kappa = next((scale for scale in scales if closest_across(scale) >= scale), scales[-1])
         evidence.at_least(closest_across(kappa), kappa, "level across parts", k=k, c=c, overlaps=kind)
         evidence.constant("scales tried", scales.index(kappa) + 1, k=k)
 
-    for k, c in product(evidence.depth((2, 3), (2, 3, 4)), (fmpq(1, 2), fmpq(1, 10))):
+    for k, c in product(evidence.depth((2, 3), (2, 3, 4)), (fmpq(1, 2), fmpq(1, 10), fmpq(2))):
         between_scales = [c**j * (1 + c) / 4 for j in range(-1, k)]
         for pattern in product(between_scales, repeat=k * (k - 1) // 2):
             check(k, c, list(pattern), "every pattern")

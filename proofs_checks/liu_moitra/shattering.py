@@ -10,28 +10,40 @@ from flint import arb, fmpq, fmpz_mat
 from proofs_checks import Erratum, Evidence, claim
 from symbolic.tensors import monomials
 
-
-def printed_size(d: int, m: int) -> int:
-    return d + m
-
-
-def number_of_coefficients(d: int, m: int) -> int:
-    return comb(d + m, m) + d
+Bound = Callable[[int, int, int], int]
+"""A bound on the VC dimension at a = 2, from k, d and m."""
 
 
-def gaussian_parameters(d: int, m: int) -> int:
-    return comb(d + 2, 2) + m
+def fixed_polynomial(k: int, d: int, m: int) -> int:
+    """Stands for every polynomial in the four parameters: none keeps up with 2^m."""
+    return (2 + k + d + m) ** 10
+
+
+def all_parameters(k: int, d: int, m: int) -> int:
+    return 2 * k * (comb(d + m, m) + comb(d + 2, 2) - 1)
+
+
+def gaussian_parameters(k: int, d: int, m: int) -> int:
+    return all_parameters(k, d, 0)
+
+
+def one_component(k: int, d: int, m: int) -> int:
+    return all_parameters(1, d, m)
 
 
 @cache
-def shattered(d: int, m: int) -> int:
-    """The VC dimension of the sets Q G ≥ 0 with deg Q ≤ m, for one Gaussian G, as the rank of a matrix.
+def shattered(k: int, d: int, m: int) -> int:
+    """The VC dimension of the comparisons between two sums of k polynomial Gaussians with fixed Gaussians.
 
-    It evaluates a basis at the exponents themselves. At full rank Q takes any values there, and no larger
-    set is shattered, since the values at one more point would be linearly dependent.
+    The differences form a vector space, whose signs shatter as many points as it has dimensions. Unit
+    Gaussians with the means j log 2 on the first axis are multiples of 2^(j x_1) G_0, so that dimension is
+    the rank of an integer matrix.
     """
     exponents = [alpha for degree in range(m + 1) for alpha in monomials(d, degree)]
-    return fmpz_mat([[prod(map(comb, point, alpha)) for alpha in exponents] for point in exponents]).rank()
+    points = {(first, *alpha[1:]) for first in range(2 * k * (m + 1)) for alpha in exponents}
+    functions = list(product(range(2 * k), exponents))
+    values = [[2 ** (j * x[0]) * prod(map(pow, x, alpha)) for j, alpha in functions] for x in points]
+    return fmpz_mat(values).rank()
 
 
 @claim(
@@ -39,35 +51,31 @@ def shattered(d: int, m: int) -> int:
     "VC dimension of comparing polynomial Gaussian mixtures",
     statement=r"The sets on which the first of $a$ functions is the largest, each a sum of $k$ polynomial "
     r"Gaussians of degree $m$ on $\mathbb{R}^d$, have VC dimension $\mathrm{poly}(d,a,m,k)$.",
-    scope="Only for $k = 1$, $a = 2$ and one common Gaussian, where the VC dimension is known exactly, and "
-    "with a polynomial of degree 10. The evaluation matrix is unitriangular; its rank is computed up to 126 "
-    "points",
-    false_variants={"only the Gaussians' parameters count": {"size": gaussian_parameters}},
+    scope="Only for $a = 2$ and fixed Gaussians, where the VC dimension is a rank, which is held against the "
+    "number of parameters. The upper bound for free Gaussians is Anthony and Bartlett's, and is not checked",
+    false_variants={
+        "only the Gaussians' parameters count": {"bound": gaussian_parameters},
+        "no dependence on k": {"bound": one_component},
+    },
     errata=[
         Erratum(
             "substantive",
             printed=r"$\mathrm{poly}(d,a,m,k)$",
             correction=r"$\mathrm{poly}(d, a, k, \binom{d+m}{m})$. The paper's use of it stands, as $m$ is a "
             "constant there.",
-            note=r"The signs of one polynomial shatter $\binom{d+m}{m}$ points, which at $m = d$ is "
-            "exponential.",
-            fix={"size": number_of_coefficients},
+            note=r"The signs of one polynomial shatter $\binom{d+m}{m}$ points. At $d = m$ that is at least "
+            r"$2^m$, and outgrows every polynomial; the counterexample takes one of degree 10.",
+            fix={"bound": all_parameters},
         )
     ],
 )
-def comparisons_have_small_dimension(
-    evidence: Evidence, size: Callable[[int, int], int] = printed_size
-) -> None:
-    for d, m in product(range(1, 6), range(5)):
-        evidence.equal(shattered(d, m), comb(d + m, m), "points shattered", d=d, m=m)
-    dimensions = [1, 4, 16, 64, 256]
-    for d in dimensions:
-        for m in (2, d):
-            evidence.at_most(comb(d + m, m), (size(d, m) + 3) ** 10, "VC dimension", d=d, m=m)
-    for m in (2, 4):
-        evidence.exponent(
-            "VC dimension", dimensions[2:], [comb(d + m, m) for d in dimensions[2:]], against="d", m=m
-        )
+def comparisons_have_small_dimension(evidence: Evidence, bound: Bound = fixed_polynomial) -> None:
+    for k, d, m in product((1, 2, 3), (1, 2, 3), range(evidence.depth(4, 6))):
+        dimension = shattered(k, d, m)
+        evidence.equal(dimension, 2 * k * comb(d + m, m), "points shattered", k=k, d=d, m=m)
+        evidence.at_most(dimension, bound(k, d, m), "VC dimension", k=k, d=d, m=m)
+    for d in (16, 64, 256):  # the monomials alone are independent, with no rank to compute
+        evidence.at_least(bound(1, d, d), comb(2 * d, d), "bound / monomials", k=1, d=d, m=d)
 
 
 def binomial_tail(n: int, share: fmpq, eps: fmpq) -> arb:
