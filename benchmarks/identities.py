@@ -8,6 +8,7 @@ from sympy import (
     Min,
     Piecewise,
     Rational,
+    Subs,
     Sum,
     binomial,
     cos,
@@ -70,6 +71,7 @@ POLYNOMIAL = {
     ),
     "Rodrigues": (He(n, x), (-1) ** n * exp(x**2 / 2) * Derivative(exp(-(x**2) / 2), (x, n))),
     "physicists' Rodrigues": (H(n, x), (-1) ** n * exp(x**2) * Derivative(exp(-(x**2)), (x, n))),
+    "Taylor coefficient": (Subs(Derivative(exp(x * t - t**2 / 2), (t, n)), t, 0), He(n, x)),
     "top derivative": (Derivative(H(n, x), (x, n)), 2**n * factorial(n)),
     "any derivative": (Derivative(He(n + m, x), (x, m)), ff(n + m, m) * He(n, x)),
     "repeated raising": (
@@ -102,6 +104,10 @@ SUMS = {
         He(n, a * x + sqrt(1 - a**2) * y),
         upto(n, C(n, k) * a**k * sqrt(1 - a**2) ** (n - k) * He(k, x) * He(n - k, y)),
     ),
+    "rotation by an angle": (
+        H(n, x * cos(t) + y * sin(t)),
+        upto(n, C(n, k) * cos(t) ** k * sin(t) ** (n - k) * H(k, x) * H(n - k, y)),
+    ),
     "umbral inverse": (upto(n, C(n, k) * I**k * He(k, y) * He(n - k, x)), (x + I * y) ** n),
     "explicit form": (
         He(n, x),
@@ -132,6 +138,10 @@ SUMS = {
         He(n + 1, x) ** 2 - He(n, x) * He(n + 2, x),
         factorial(n) * upto(n, He(k, x) ** 2 / factorial(k)),
     ),
+    "three summands": (
+        He(n, x + y + t),
+        upto(n, Sum(C(n, k) * C(k, r) * He(r, x) * y ** (k - r) * t ** (n - k), (r, 0, k))),
+    ),
     "Christoffel-Darboux": (
         upto(n, H(k, x) * H(k, y) / (2**k * factorial(k))),
         (H(n + 1, x) * H(n, y) - H(n, x) * H(n + 1, y)) / (2 ** (n + 1) * factorial(n) * (x - y)),
@@ -157,6 +167,10 @@ SERIES = {
     "Doetsch": (
         upto(oo, H(2 * k, x) * t**k / factorial(k)),
         exp(4 * t * x**2 / (1 + 4 * t)) / sqrt(1 + 4 * t),
+    ),
+    "series of convolutions": (
+        upto(oo, Sum(C(k, r) * He(r, x) * He(k - r, y), (r, 0, k)) * t**k / factorial(k)),
+        exp((x + y) * t - t**2),
     ),
     "series of means": (upto(oo, mean(He(k, x + a)) * t**k / factorial(k)), exp(a * t)),
     "mean of a series": (mean(upto(oo, He(k, x) * t**k / factorial(k)) ** 2), exp(t**2)),

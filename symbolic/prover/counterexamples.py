@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import product
+from itertools import combinations_with_replacement, islice
 
 import sympy as sp
 from sympy import Expr, Symbol
@@ -15,15 +15,24 @@ from .normal_form import Normaliser
 from .obstacles import Point, Split, Stuck, Undefined
 
 TRIAL_VALUES = [
-    sp.Rational(text) for text in "1 2 1/2 3 -1 1/3 -2 1/5 5 -1/3 2/7 7 -3 1/11 4 -5/13 1/50".split()
-]
+    sp.Integer(base) ** power for base in (1, 2, 3, -1, -2, 5, -3, 7, 11, -13, 50) for power in (1, -1)
+][1:]
 
 
-def small_indices(indices: list[Symbol], total: int) -> Iterator[Point]:
-    """All values with the given sum or less, smallest first."""
-    values = (v for v in product(range(total + 1), repeat=len(indices[:5])) if sum(v) <= total)
-    for value in sorted(values, key=sum):
-        yield dict.fromkeys(indices, sp.S.Zero) | dict(zip(indices, map(sp.Integer, value), strict=False))
+def small_indices(indices: list[Symbol], number: int) -> Iterator[Point]:
+    """That many values of the indices, in order of their sum."""
+    raised = (chosen for total in range(number) for chosen in combinations_with_replacement(indices, total))
+    for chosen in islice(raised, number):
+        yield {index: sp.Integer(chosen.count(index)) for index in indices}
+
+
+def falling_degrees(claim: Expr) -> Iterator[Point]:
+    """The first value of an index at which a Hermite degree that falls with it is negative."""
+    for atom in sorted(claim.atoms(He), key=str):
+        start, rest = atom.args[0].as_coeff_Add()
+        for index, slope in rest.as_coefficients_dict().items():
+            if index.is_Symbol and not index.is_Dummy and slope < 0 <= start:
+                yield {index: start // -slope + 1}
 
 
 class Refuter:
@@ -55,10 +64,10 @@ class Refuter:
     def _compare(self, values: Point) -> Counterexample | None:
         sides = [side.xreplace(values) for side in self.sides]
         bodies = [[term.body for term in self._flattener.terms(side)] for side in sides]
+        if any(atom.args[0] < 0 for body in bodies[0] + bodies[1] for atom in body.atoms(He)):
+            raise Undefined("it needs a Hermite polynomial of negative degree")
         normaliser = Normaliser(self._flattener.field, bodies[0] + bodies[1])
         forms = list(map(normaliser.form, bodies))
-        if any(atom.has(He) for form in forms for shape in form for atom, _ in shape.atoms):
-            raise Undefined("it needs a Hermite polynomial of negative degree")
         if forms[0] == forms[1]:
             return None
         closed = list(map(normaliser.expression, forms))
@@ -80,7 +89,9 @@ class Refuter:
         for attempt in range(2 * len(TRIAL_VALUES) if all(allowed) else 0):
             stride = 1 + attempt // len(TRIAL_VALUES) * 4
             yield {
-                self.names[symbol]: choices[(attempt + stride * place) % len(choices)]
+                next(iter(self.names[symbol].free_symbols)): choices[
+                    (attempt + stride * place) % len(choices)
+                ]
                 for place, (symbol, choices) in enumerate(zip(symbols, allowed, strict=True))
             }
 

@@ -6,12 +6,14 @@ import sympy as sp
 from sympy import Expr
 
 from .checker import check_certificate
-from .counterexamples import Refuter, small_indices
+from .counterexamples import Refuter, falling_degrees, small_indices
 from .decision import Decision
 from .flattening import Flattener
 from .language import indices_of, stand_ins, translate
 from .obstacles import Stuck
 from .search import Search
+
+FIRST_TRIALS, LAST_TRIALS = 7, 28  # small cases tried before the search for a proof, and after it fails
 
 
 def prove(left: Expr | int, right: Expr | int) -> Decision:
@@ -44,14 +46,15 @@ def prove(left: Expr | int, right: Expr | int) -> Decision:
     left, right = _expression(left), _expression(right)
     decide = partial(Decision, left, right)
     try:
-        names = stand_ins(left.free_symbols | right.free_symbols)
+        names = stand_ins(sp.Tuple(left, right))
         sides = [translate(side, names) for side in (left, right)]
     except Stuck as stuck:
         return decide("undecided", reason=str(stuck))
     indices = indices_of(sp.Tuple(*names.values()))
     refuter, search = Refuter(sides, names, indices), Search(Flattener())
-    counterexample, reason, suspects = refuter.search(small_indices(indices, 2)), refuter.undefined, []
-    if not counterexample and not reason:
+    found = refuter.search([*small_indices(indices, FIRST_TRIALS), *falling_degrees(sp.Tuple(*sides))])
+    reason, suspects = "a proof was found, but the checker could not replay it", []
+    if not found and not refuter.undefined:
         try:
             proof = search.prove(sp.Add(sides[0], -sides[1], evaluate=False))
         except Stuck as stuck:
@@ -61,13 +64,9 @@ def prove(left: Expr | int, right: Expr | int) -> Decision:
             certificate = {"format": 1, "below one": list(map(str, radii)), "proof": proof}
             if check_certificate(left, right, certificate):
                 return decide("proved", tuple(search.steps), certificate, tuple(r < 1 for r in radii))
-            reason = "a proof was found, but the checker could not replay it"
-    counterexample = counterexample or refuter.search(
-        [*suspects, *small_indices(indices, 12 // (len(indices) or 1))]
-    )
-    if counterexample:
-        return decide("refuted", counterexample=counterexample, reason=str(counterexample))
-    return decide("undecided", reason=refuter.undefined or reason or "")
+    if found := found or refuter.search([*suspects, *small_indices(indices, LAST_TRIALS)]):
+        return decide("refuted", counterexample=found, reason=str(found))
+    return decide("undecided", reason=refuter.undefined or reason)
 
 
 def _expression(side: object) -> Expr:

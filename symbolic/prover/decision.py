@@ -15,7 +15,11 @@ class Step(NamedTuple):
     formula: Expr | None = None
 
     def __str__(self) -> str:
-        return "  " * self.depth + self.text + ("" if self.formula is None else f" {_named(self.formula)}")
+        line = "  " * self.depth + self.text
+        if self.formula is None:
+            return line
+        sides = self.formula.args if self.formula.is_Equality else [self.formula]
+        return f"{line} {' = '.join(map(_PlainPrinter().doprint, sides))}"
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,8 @@ class Counterexample:
 
     def __str__(self) -> str:
         where = ", ".join(f"{symbol} = {value}" for symbol, value in self.point.items())
-        return f"{f'at {where} ' if where else ''}the left side is {self.left} and the right side is {self.right}"
+        sides = f"the left side is {self.left} and the right side is {self.right}"
+        return f"at {where} {sides}" if where else sides
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,9 +86,10 @@ class Decision:
         return "\n".join(lines)
 
 
-def _named(formula: Expr) -> Expr:
-    """Bound variables print with a leading underscore, which the text around them lacks."""
-    return formula.xreplace({s: Symbol(s.name) for s in formula.atoms(sp.Dummy)})
+class _PlainPrinter(sp.StrPrinter):
+    def _print_Dummy(self, variable: sp.Dummy) -> str:
+        """Without SymPy's leading underscore, as in the text around the formula."""
+        return variable.name
 
 
 def _escaped(text: str) -> str:

@@ -95,13 +95,17 @@ class Field:
         self._known: dict[Expr, Ratio] = {}
         self._roots: dict[Ratio, Ratio] = {}
         self.radicals: list[tuple[fmpq_mpoly, fmpq_mpoly]] = []  # generator and relation, newest first
-        self.work = 0
+        self._work = 0
         self.zero, self.one = self._whole(self._unit * 0), self._whole(self._unit)
 
+    def charge(self, work: int) -> None:
+        """Counting work, not seconds, gives the same verdict on every machine."""
+        self._work += work
+        if self._work > WORK_LIMIT:
+            raise Stuck("the expressions grow too large")
+
     def multiply(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
-        self.work += 30 + len(left) * len(right)
-        if self.work > WORK_LIMIT:
-            raise Stuck("the polynomials grow too large")
+        self.charge(30 + len(left) * len(right))
         product = left * right
         for _, relation in self.radicals:
             product %= relation

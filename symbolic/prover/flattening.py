@@ -2,20 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import reduce
 from typing import NamedTuple
 
 import sympy as sp
 from sympy import Dummy, Expr, Symbol
 
-from . import closed_forms, regions
+from . import integration, regions, summation
+from .definitions import definition, root_of_positive
 from .field import Field
-from .language import CIRCLED, FREE, INTEGRATED, Binders, Differentiate, He, Integrate, K, Residue, Total
+from .language import (
+    CIRCLED,
+    FREE,
+    INTEGRATED,
+    Binders,
+    Differentiate,
+    He,
+    Integrate,
+    K,
+    Residue,
+    Substitute,
+    Total,
+)
 from .obstacles import Stuck, Undefined
 from .regions import Region
 
-MAX_TERMS = 3000
-BY_EXPONENTIALS = (sp.sin, sp.cos, sp.sinh, sp.cosh)
+WORK_PER_TERM = 1000  # SymPy's arithmetic is this much slower than FLINT's
 
 
 class Term(NamedTuple):
@@ -50,6 +61,7 @@ class Flattener:
     def terms(self, e: Expr, region: Region = ()) -> list[Term]:
         if (e, region) not in self._known:
             self._known[e, region] = self._terms(e, region)
+            self.field.charge(WORK_PER_TERM * len(self._known[e, region]))
         return self._known[e, region]
 
     def _terms(self, e: Expr, region: Region) -> list[Term]:
@@ -61,7 +73,7 @@ class Flattener:
         if e.is_Add:
             return _merged(term for argument in e.args for term in self.terms(argument, region))
         if e.is_Mul:
-            return reduce(_product, [self.terms(argument, region) for argument in e.args])
+            return self._product(sorted(e.args, key=_free_names), region)
         if e.is_Pow or isinstance(e, sp.exp) or e is sp.E:
             return self._power(*e.as_base_exp(), region)
         if isinstance(e, Total):
@@ -72,7 +84,18 @@ class Flattener:
             return self._residue(self.terms(e.args[0], region), e.args[1], region)
         if isinstance(e, Differentiate):
             return self._differentiate(*e.args, region)
+        if isinstance(e, Substitute):
+            body, x, value = e.args
+            general = rebuild(self.terms(body, region))
+            return self.terms(general.xreplace({x: self._algebraic(value, region)}), region)
         return self._function(e, region)
+
+    def _product(self, factors: list[Expr], region: Region) -> list[Term]:
+        product = _free(sp.S.One)
+        for terms in [self.terms(factor, region) for factor in factors]:
+            self.field.charge(WORK_PER_TERM * len(product) * len(terms))
+            product = _merged(_times(first, second) for first in product for second in terms)
+        return product
 
     def _function(self, e: Expr, region: Region) -> list[Term]:
         if e in (sp.zoo, sp.nan, sp.oo, -sp.oo):
@@ -88,8 +111,8 @@ class Flattener:
             top, bottom = e.args
             regions.require_integer(bottom)
             parts = [sp.gamma(top + 1), 1 / sp.gamma(bottom + 1), 1 / sp.gamma(top - bottom + 1)]
-            return reduce(_product, [self.terms(part, region) for part in parts])
-        return self.terms(_definition(e), region)
+            return self._product(parts, region)
+        return self.terms(definition(e), region)
 
     def _algebraic(self, e: Expr, region: Region) -> Expr:
         if not _is_algebraic(e):
@@ -109,7 +132,7 @@ class Flattener:
                 raise Stuck(f"{base**power} has an index in both its base and its exponent")
             return _free(self._algebraic(base, region) ** power)
         if power.is_Integer and power > 0:
-            return reduce(_product, [self.terms(base, region)] * int(power))
+            return self._product([base] * power, region)
         if isinstance(base, sp.factorial):
             base = sp.gamma(base.args[0] + 1)
         if isinstance(base, sp.gamma) and power.is_Integer:
@@ -126,52 +149,50 @@ class Flattener:
             raise Stuck(f"{base**power} is a quotient or root outside the kinds")
         body = terms[0].body
         if power.is_Integer:
-            return reduce(_product, [self.terms(f**power, region) for f in sp.Mul.make_args(body)])
+            return self._product([factor**power for factor in sp.Mul.make_args(body)], region)
         result = sp.S.One
         for factor in sp.Mul.make_args(body):
             if not factor.is_positive:
                 raise Stuck(f"{factor} is under a root and is not known to be positive")
-            result *= _root_of_positive(factor, power)
+            result *= root_of_positive(factor, power)
         return _free(result)
 
     def _total(self, body: Expr, k: Symbol, upper: Expr, region: Region) -> list[Term]:
-        if upper == sp.oo:
-            inside = (*region, (k, sp.S.Zero, upper))
-            return _merged(t for term in self.terms(body, inside) for t in self._series(term, k, region))
-        regions.require_integer(upper)
-        regions.require_nonnegative(upper + 1, region, "a sum runs backwards")
+        if upper != sp.oo:
+            regions.require_integer(upper)
+            regions.require_nonnegative(upper + 1, region, "a sum runs backwards")
         if upper.is_Integer:
-            if upper > MAX_TERMS:
-                raise Stuck(f"a sum has more than {MAX_TERMS} terms")
             summands = (body.xreplace({k: sp.Integer(i)}) for i in range(upper + 1))
             return _merged(term for summand in summands for term in self.terms(summand, region))
-        if region:
-            raise Stuck("nested sums of variable length are outside the kinds")
+        if upper == sp.oo or region:
+            terms = self.terms(body, (*region, (k, sp.S.Zero, upper)))
+            return _merged(t for term in terms for t in self._closed_form(term, k, upper, region))
         terms = self.terms(body.xreplace({k: K}), ((K, sp.S.Zero, upper),))
         return [Term(binders._replace(upper=upper), summand) for binders, summand in terms]
 
-    def _series(self, term: Term, k: Symbol, region: Region) -> list[Term]:
+    def _closed_form(self, term: Term, k: Symbol, upper: Expr, region: Region) -> list[Term]:
         if term.binders.circled:
-            raise Stuck("an infinite sum of derivatives of variable order is outside the kinds")
-        integrand, gaussians, radius = closed_forms.exponential_series(term.body, k, term.binders.integrated)
-        terms = self.terms(integrand, region)
+            raise Stuck("derivatives of variable order can stand only in an outermost, finite sum")
+        if upper == sp.oo:
+            integrand, gaussians, radius = summation.exponential_series(term.body, k, term.binders.integrated)
+        else:
+            integrand, gaussians, radius = summation.binomial_series(term.body, k, upper)
         if radius is not None and (radius < 1) is not sp.true:
-            if any(s.is_Dummy or s.is_integer for s in radius.free_symbols):
-                raise Stuck("an infinite sum converges only for some indices or points of integration")
             self.radii.add(radius)
+        terms = self.terms(integrand, region)
         for y in gaussians:
             terms = self._integrate(terms, y, region, dominated=radius is not None)
-        return self.terms(term.binders.around(rebuild(terms)), region) if term.binders != FREE else terms
+        return self.terms(term.binders.around(rebuild(terms)), region)
 
     def _integrate(self, terms: list[Term], x: Symbol, region: Region, dominated: bool = False) -> list[Term]:
         result = []
         for binders, body in terms:
             inside = region if binders.upper is None else ((K, sp.S.Zero, binders.upper),)
-            fixed = closed_forms.has_fixed_degree(body, x) and not binders.integrated
+            fixed = integration.has_fixed_degree(body, x) and not binders.integrated
             if not (dominated and fixed and all(p.exp > 0 for p in body.atoms(sp.Pow) if p.has(x))):
-                closed_forms.require_decay(body, [*binders.integrated, x], inside, self.field)
+                integration.require_decay(body, [*binders.integrated, x], inside, self.field)
             if fixed:
-                value = closed_forms.gaussian_integral(body, x, self.field)
+                value = integration.gaussian_integral(body, x, self.field)
                 result += [Term(binders, t.body) for t in self.terms(value, inside)]
             else:
                 name = _next_name(INTEGRATED, binders.integrated)
@@ -182,7 +203,7 @@ class Flattener:
     def _residue(self, terms: list[Term], z: Symbol, region: Region) -> list[Term]:
         result = []
         for binders, body in terms:
-            value = closed_forms.residue(body, z)
+            value = integration.residue(body, z)
             if value is not None:
                 result += self.terms(binders.around(value), region)
             else:
@@ -201,43 +222,12 @@ class Flattener:
             raise Stuck("derivatives of gamma functions and of general powers are outside the kinds")
         if order.is_Integer:
             for _ in range(order):
+                self.field.charge(10 * WORK_PER_TERM * len(terms))
                 terms = self.terms(rebuild(Term(b, body.diff(x)) for b, body in terms), region)
             return terms
         z = Dummy("z")  # Cauchy's formula
         pole = sp.gamma(order + 1) * z ** (-order - 1)
         return self._residue([Term(b, pole * body.xreplace({x: x + z})) for b, body in terms], z, region)
-
-
-def _definition(e: Expr) -> Expr:
-    if isinstance(e, sp.factorial):
-        return sp.gamma(e.args[0] + 1)
-    if isinstance(e, BY_EXPONENTIALS):
-        return e.rewrite(sp.exp, deep=False)
-    if isinstance(e, sp.FallingFactorial | sp.RisingFactorial):
-        start, count = e.args
-        top = start if isinstance(e, sp.FallingFactorial) else start + count - 1
-        return sp.binomial(top, count) * sp.factorial(count)
-    if isinstance(e, sp.factorial2):
-        half = e.args[0] / 2
-        if regions.integer_slopes(half)[1].is_Integer:
-            return 2**half * sp.gamma(half + 1)
-        regions.require_integer(half + sp.S.Half)
-        return 2 ** (half + sp.S.Half) * sp.gamma(half + 1) / sp.sqrt(sp.pi)
-    regions.settle(e)
-    raise Stuck(f"{type(e).__name__} is outside the kinds that can be decided")
-
-
-def _root_of_positive(factor: Expr, power: Expr) -> Expr:
-    """Roots of (n + 2)! and n! must meet, so the former is split into roots of its factors."""
-    base, multiplicity = factor.as_base_exp()
-    if not (base.is_positive and multiplicity.is_real):
-        raise Stuck(f"{base} is under a root and is not known to be positive")
-    if isinstance(base, sp.gamma):
-        shift, rest = base.args[0].as_coeff_Add()
-        if shift.is_Integer and shift > 0 and rest.is_nonnegative:
-            parts = [sp.gamma(rest + 1), *(rest + i for i in range(1, shift))]
-            return sp.Mul(*(part ** (multiplicity * power) for part in parts))
-    return base ** (multiplicity * power)
 
 
 def _next_name(names: tuple[Symbol, ...], taken: tuple[Symbol, ...]) -> Symbol:
@@ -255,10 +245,9 @@ def _merged(terms: Iterable[Term]) -> list[Term]:
     return [Term(binders, weight * rest) for (binders, rest), weight in weights.items() if weight]
 
 
-def _product(left: list[Term], right: list[Term]) -> list[Term]:
-    if len(left) * len(right) > MAX_TERMS:
-        raise Stuck(f"it expands to more than {MAX_TERMS} terms")
-    return _merged(_times(first, second) for first in left for second in right)
+def _free_names(factor: Expr) -> list[str]:
+    """The order in which the integrals of a product are named, so that a certificate can refer to them."""
+    return sorted(s.name for s in factor.free_symbols if not s.is_Dummy)
 
 
 def _times(left: Term, right: Term) -> Term:

@@ -14,7 +14,8 @@ from .obstacles import Point, Stuck
 K = Dummy("k", integer=True, nonnegative=True)
 INTEGRATED = tuple(Dummy(name, real=True) for name in "uvwpqr")
 CIRCLED = tuple(Dummy(name) for name in ("z", "zeta", "omega"))
-CONSTANTS = (sp.I, sp.pi, sp.E)
+MAX_CONSTANT = 2000  # in a degree, an exponent, a factorial or a limit
+COUNTING = (sp.factorial, sp.factorial2, sp.gamma, sp.binomial, sp.ff, sp.rf)
 SIGNS = ("real", "positive", "negative", "nonnegative", "nonpositive")
 
 
@@ -30,6 +31,10 @@ class He(Function):
         return rf"\mathit{{He}}_{{{degree}}}^{{{exp or ''}}}\left({argument}\right)"
 
 
+class DoubleFactorial(Function):
+    """DoubleFactorial(n), which SymPy's own class refuses with an error at negative even n."""
+
+
 class Total(Function):
     """Total(f, k, upper), the sum of f over k = 0, ..., upper."""
 
@@ -40,6 +45,10 @@ class Integrate(Function):
 
 class Differentiate(Function):
     """Differentiate(f, x, order)."""
+
+
+class Substitute(Function):
+    """Substitute(f, x, value), done only once the derivatives in f have been taken."""
 
 
 class Residue(Function):
@@ -73,8 +82,9 @@ def indices_of(expression: Expr) -> list[Symbol]:
     return sorted((s for s in expression.free_symbols if s.is_integer and not s.is_Dummy), key=str)
 
 
-def stand_ins(symbols: set[Symbol]) -> Point:
+def stand_ins(claim: Expr) -> Point:
     """Express each symbol by one that ranges over 0, 1, 2, ... or over a continuum."""
+    symbols = claim.free_symbols
     if len({s.name for s in symbols}) < len(symbols):
         raise Stuck("two different symbols have the same name")
     replacements = {}
@@ -85,6 +95,8 @@ def stand_ins(symbols: set[Symbol]) -> Point:
             step = 2 if s.is_even or s.is_odd else 1
             first = 1 if s.is_odd else step if s.is_positive else 0
             replacements[s] = step * Symbol(s.name, integer=True, nonnegative=True) + first
+        elif not s.is_rational and not claim.xreplace({sp.cos(s): sp.pi, sp.sin(s): sp.E}).has(s):
+            replacements[s] = 2 * sp.atan(Symbol(s.name, real=s.is_real))  # cos and sin become rational
         else:
             replacements[s] = Symbol(s.name, **{sign: True for sign in SIGNS if s.assumptions0.get(sign)})
     return replacements
@@ -105,16 +117,32 @@ def translate(e: Expr, names: Point) -> Expr:
         for x, order in e.variable_count:
             if not x.is_Symbol or x.is_integer:
                 raise Stuck(f"{x} is not a continuous variable to differentiate by")
-            inner = Differentiate(inner, names.get(x, Dummy()), translate(order, names))
+            inner = Differentiate(inner, names.get(x, Dummy()), _count(order, names))
         return inner
+    if isinstance(e, sp.Subs) and len(e.variables) == 1:
+        x = Dummy(str(e.variables[0]))
+        return Substitute(translate(e.expr, names | {e.variables[0]: x}), x, translate(e.point[0], names))
     if hasattr(e, "bound_symbols") or not isinstance(e, Expr | sp.Tuple | sp.logic.boolalg.Boolean):
         raise Stuck(f"{type(e).__name__} is outside the kinds that can be decided")
-    args = [translate(argument, names) for argument in e.args]
+    if isinstance(e, sp.cos | sp.sin) and e.args[0].is_Symbol:
+        return sp.expand_trig(e.func(names[e.args[0]]))
+    if e.is_Pow:
+        return translate(e.base, names) ** _count(e.exp, names)
+    args = [(_count if isinstance(e, COUNTING) else translate)(argument, names) for argument in e.args]
+    if isinstance(e, sp.factorial2):
+        return DoubleFactorial(*args)
     if isinstance(e, sp.hermite_prob):
-        return He(*args)
+        return He(_count(e.args[0], names), args[1])
     if isinstance(e, sp.hermite):
-        return 2 ** (args[0] / 2) * He(args[0], sp.sqrt(2) * args[1])
+        return 2 ** (_count(e.args[0], names) / 2) * He(args[0], sp.sqrt(2) * args[1])
     return e.func(*args)
+
+
+def _count(e: Expr, names: Point) -> Expr:
+    """Translate something that counts factors or terms, which small cases will have to write out."""
+    if any(abs(number) > MAX_CONSTANT for number in e.atoms(sp.Rational)):
+        raise Stuck(f"{e} holds a constant above {MAX_CONSTANT}, the limit for degrees and exponents")
+    return translate(e, names)
 
 
 def _translate_binder(e: Expr, names: Point) -> Expr:
@@ -125,7 +153,7 @@ def _translate_binder(e: Expr, names: Point) -> Expr:
             raise Stuck("only integrals over the whole real line can be decided")
         x = Dummy(variable.name, real=True)
         return Integrate(translate(body, names | {variable: x}), x)
-    lower, upper = (translate(end, names) for end in ends)
+    lower, upper = (_count(end, names) for end in ends)
     if lower.is_infinite:
         raise Stuck("a sum must have a finite lower limit")
     k = Dummy(variable.name, integer=True, nonnegative=True)

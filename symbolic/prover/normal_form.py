@@ -16,11 +16,9 @@ import sympy as sp
 from sympy import Expr
 
 from .field import Field, Ratio
-from .language import He
+from .language import MAX_CONSTANT, He
 from .obstacles import Stuck
 from .regions import affine
-
-MAX_SHIFT = 2000
 
 
 @dataclasses.dataclass(frozen=True)
@@ -149,8 +147,6 @@ class Normaliser:
         """The anchor's argument or degree, and how far the atom lies above it."""
         family, offset = self._family(atom)
         anchor = self._anchors.setdefault(family, offset)
-        if abs(offset - anchor) > MAX_SHIFT:
-            raise Stuck(f"indices are shifted by more than {MAX_SHIFT}")
         return family[0] + anchor, offset - anchor
 
     def _gamma(self, atom: Expr) -> tuple[Expr, Ratio]:
@@ -164,8 +160,8 @@ class Normaliser:
         one, zero = self.field.one, self.field.zero
         degree, x = atom.args[0], self.field.read(atom.args[1])
         if degree.is_Integer:
-            if abs(degree) > MAX_SHIFT:
-                raise Stuck(f"a degree is above {MAX_SHIFT}")
+            if abs(degree) > MAX_CONSTANT:
+                raise Stuck(f"a degree is above {MAX_CONSTANT}")
             if degree < 0:  # the recurrence leaves He(-1, x) open, and fixes the rest
                 return [
                     (He(-1, self.field.write(x)), _recur(one, zero, -one, x, int(degree) + 1)),

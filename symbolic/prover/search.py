@@ -1,12 +1,11 @@
 """The search for a proof that a goal is zero: normal form, cases, or induction on a recurrence."""
 
-from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 from sympy import Expr, Symbol
 
-from . import regions
+from . import explanation, regions
 from .decision import Step
 from .flattening import Flattener, Term, rebuild
 from .language import FREE, Binders, K, as_data, indices_of
@@ -18,9 +17,17 @@ MAX_ORDER = 6
 MAX_DEPTH = 14
 MAX_GOALS = 400
 TRIMS = ((0, 0), (0, 1), (1, 0), (1, 1), (1, 2), (2, 2))  # terms to take off each end of a sum
-DIFFERENCE = sp.Function("D")
 
 Proof = dict[str, Any]
+
+
+class Reduction(NamedTuple):
+    """A recurrence in one index, and what is left of it once its sums and integrals have telescoped."""
+
+    index_symbol: Symbol
+    recurrence: Recurrence
+    remainder: Expr
+    telescoping: list[Proof]
 
 
 class Search:
@@ -40,9 +47,9 @@ class Search:
             if all(term.binders == FREE for term in terms):
                 bodies = [term.body for term in terms]
                 if not Normaliser(self.flattener.field, bodies).form(bodies):
-                    self.steps.append(Step(depth, f"{label}: {_cancellation(goal)}"))
+                    self.steps += explanation.cancellation(goal, self.flattener, depth, label)
                     return {"rule": "normal form"}
-            return self._induction(terms, depth, label)
+            return self._induction(rebuild(terms), depth, label)
         except Split as split:
             return self._cases(goal, split, depth, label)
 
@@ -60,74 +67,76 @@ class Search:
         n, count = split.indices[0], split.count
         if split.kind == "order":
             m = split.indices[1]
-            cases, text = [{n: n + m}, {m: n + m + 1}], f"take {n} ≥ {m} and {n} < {m} in turn"
+            cases = [{n: n + m}, {m: n + m + 1}]
         elif split.kind == "residue":
-            cases, text = [{n: count * n + r} for r in range(count)], f"take {n} modulo {count}"
+            cases = [{n: count * n + r} for r in range(count)]
         elif count > MAX_GOALS / 2:
             suspects = [{n: sp.Integer(count + step)} for step in (-1, 0, 1)]
             raise Stuck(f"the first {count} values of {n} would each need a proof", suspects)
         else:
             cases = [{n: sp.Integer(value)} for value in range(count)] + [{n: n + count}]
-            text = f"take {n} < {count} apart, to keep clear of poles and negative indices"
-        self.steps.append(Step(depth, f"{label}: {text}."))
+        self.steps.append(explanation.cases(split, depth, label))
         return {
             "rule": split.kind,
             "indices": [index.name for index in split.indices],
             "cases": [self._subgoal(goal, case, depth) for case in cases],
         }
 
-    def _induction(self, terms: list[Term], depth: int, label: str) -> Proof:
-        goal = rebuild(terms)
-        n, shifts, recurrence = self._recurrence(goal, any(term.binders != FREE for term in terms))
-        coefficients, order = recurrence.coefficients, len(shifts) - 1
-        regions.require_nonzero(coefficients[-1], ())
-        combined = [
-            Term(b, c * body) for c, shift in zip(coefficients, shifts, strict=True) for b, body in shift
-        ]
-        remainder, parts = [term for term in combined if term.binders == FREE], []
-        for group, witnesses in recurrence.witnesses.items():
-            if group != FREE:
-                members = [term for term in combined if _group(term.binders) == group]
-                boundary, part = self._telescope(members, witnesses)
-                remainder, parts = remainder + boundary, [*parts, part]
-        self._explain(n, recurrence, depth, label)
+    def _induction(self, goal: Expr, depth: int, label: str) -> Proof:
+        n, recurrence, remainder, parts = self._best_reduction(goal)
+        order = len(recurrence.coefficients) - 1
+        self.steps += explanation.induction(n, recurrence, depth, label)
         initial = [self._subgoal(goal, {n: sp.Integer(value)}, depth) for value in range(order)]
         try:
-            step = self.prove(rebuild(remainder), depth + 1, "What remains")
+            step = self.prove(remainder, depth + 1, "What remains")
         except Stuck as stuck:
             stuck.suspects = [point | {n: point.get(n, 0) + sp.Integer(order)} for point in stuck.suspects]
             raise
         return {
             "rule": "induction",
             "index": n.name,
-            "coefficients": list(map(as_data, coefficients)),
+            "coefficients": list(map(as_data, recurrence.coefficients)),
             "telescoping": parts,
             "step": step,
             "initial": initial,
         }
 
-    def _recurrence(self, goal: Expr, bound: bool) -> tuple[Symbol, list[list[Term]], Recurrence]:
-        """The shortest recurrence that removes the binders or, if there are none, the whole goal."""
+    def _best_reduction(self, goal: Expr) -> Reduction:
+        """By the shortest recurrence; among those, by one that needs no cases."""
         indices = indices_of(goal)
         if not indices:
             raise Stuck("the two sides have different normal forms", [{}])
-        for order in range(0 if bound else 1, MAX_ORDER + 1):
+        splits: list[Split] = []
+        for order in range(MAX_ORDER + 1):
             for n in indices if order else indices[:1]:
                 shifts = [self.flattener.terms(goal.xreplace({n: n + j})) for j in range(order + 1)]
-                groups: dict[Binders, list[list[Expr]]] = defaultdict(lambda: [[] for _ in shifts])  # noqa: B023
-                for j, shift in enumerate(shifts):
-                    for binders, body in shift:
-                        if binders != FREE or not bound:
-                            groups[_group(binders)][j].append(body)
-                if recurrence := find_recurrence(groups, self.flattener):
-                    return n, shifts, recurrence
+                if recurrence := find_recurrence(_grouped(shifts), self.flattener.field):
+                    try:
+                        return self._reduce(n, recurrence, shifts)
+                    except Split as split:
+                        splits.append(split)
+            if splits:
+                raise splits[0]
         raise Stuck(f"no recurrence of order {MAX_ORDER} or less was found")
+
+    def _reduce(self, n: Symbol, recurrence: Recurrence, shifts: list[list[Term]]) -> Reduction:
+        regions.require_nonzero(recurrence.coefficients[-1], ())
+        weighted = zip(recurrence.coefficients, shifts, strict=True)
+        combined = [Term(binders, c * body) for c, shift in weighted for binders, body in shift]
+        remainder, parts = [term for term in combined if term.binders == FREE], []
+        for group, witnesses in recurrence.witnesses.items():
+            if group != FREE:
+                members = [term for term in combined if _group(term.binders) == group]
+                boundary, part = self._telescope(members, witnesses)
+                remainder += boundary
+                parts.append(part)
+        return Reduction(n, recurrence, rebuild(remainder), parts)
 
     def _telescope(self, members: list[Term], witnesses: list[Expr]) -> tuple[list[Term], Proof]:
         """What is left of a group's terms once the witnesses have been summed and integrated."""
         binders = members[0].binders
-        inner, part = binders._replace(upper=None), {"witnesses": list(map(as_data, witnesses))}
-        part["variables"] = [variable.name for variable in binders.variables]
+        inner = binders._replace(upper=None)
+        part = {"variables": [v.name for v in binders.variables], "witnesses": list(map(as_data, witnesses))}
         if binders.upper is None:
             for witness in witnesses:
                 self.flattener.terms(inner.around(witness))
@@ -155,43 +164,17 @@ class Search:
                 return first, last
         raise next((obstacle for obstacle in obstacles if isinstance(obstacle, Split)), obstacles[0])
 
-    def _explain(self, n: Symbol, recurrence: Recurrence, depth: int, label: str) -> None:
-        order = len(recurrence.coefficients) - 1
-        combination = sp.Add(*(c * DIFFERENCE(n + j) for j, c in enumerate(recurrence.coefficients)))
-        if order:
-            text = f"{label}: call it D({n}). By induction on {n} it is zero, as it starts at zero and"
-            self.steps.append(Step(depth, text, sp.Eq(combination, 0, evaluate=False)))
-        else:
-            self.steps.append(Step(depth, f"{label}: compare under the sums and integrals."))
-        for binders, witnesses in recurrence.witnesses.items():
-            for variable, witness in zip(binders.variables, witnesses, strict=True):
-                if witness != 0:
-                    self.steps.append(Step(depth + 1, _telescoping_text(variable, binders), witness))
-
 
 def _group(binders: Binders) -> Binders:
     """Sums whose lengths differ by a constant telescope together."""
     return binders if binders.upper is None else binders._replace(upper=binders.upper.as_coeff_Add()[1])
 
 
-def _telescoping_text(variable: Symbol, binders: Binders) -> str:
-    name = variable.name
-    if variable == K:
-        return f"The sum over {name} (counted from 0) telescopes: its summand is G({name} + 1) − G({name}) for G ="
-    if variable in binders.integrated:
-        return f"The integral over {name} vanishes: its integrand is the derivative of the decaying function"
-    return f"In Cauchy's formula for the derivative, the residue in {name} vanishes, being that of the derivative of"
-
-
-def _cancellation(goal: Expr) -> str:
-    heads = {type(part).__name__ for part in sp.preorder_traversal(goal)}
-    methods = {
-        "Differentiate": "differentiating",
-        "Total": "summing (a series as that of exp, with He_n(x) = E (x + iY)^n)"
-        if goal.has(sp.oo)
-        else "writing out the sums",
-        "Integrate": "completing the square in each Gaussian integral",
-        "He": "reducing by He_(n+1) = x He_n − n He_(n−1)",
+def _grouped(shifts: list[list[Term]]) -> dict[Binders, list[list[Expr]]]:
+    """The bodies under each kind of binders, shift by shift. Free terms count only if they are alone."""
+    groups = dict.fromkeys(_group(binders) for shift in shifts for binders, _ in shift)
+    return {
+        group: [[body for binders, body in shift if _group(binders) == group] for shift in shifts]
+        for group in groups
+        if group != FREE or len(groups) == 1
     }
-    used = [text for head, text in methods.items() if head in heads]
-    return f"after {', then '.join(used)}, all terms cancel." if used else "all terms cancel."

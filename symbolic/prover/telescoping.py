@@ -14,7 +14,6 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from .field import Field, Ratio
-from .flattening import Flattener
 from .language import Binders, K
 from .normal_form import Form, Normaliser, Shape, add_to
 from .obstacles import Stuck
@@ -101,9 +100,8 @@ class _Ansatz:
             yield self.normaliser.expression(witness)
 
 
-def find_recurrence(groups: dict[Binders, list[list[Expr]]], flattener: Flattener) -> Recurrence | None:
+def find_recurrence(groups: dict[Binders, list[list[Expr]]], field: Field) -> Recurrence | None:
     """`groups[binders][j]` holds the bodies under those binders after the index is shifted by j."""
-    field = flattener.field
     ansatzes = {b: _Ansatz(label, b, shifts, field) for label, (b, shifts) in enumerate(groups.items())}
     order = len(next(iter(groups.values()))) - 1
     # Coordinates that begin with 0 are no equations: they record how a vector was combined.

@@ -1,6 +1,5 @@
 """Read a claim as a sum of products without poles, under sums, integrals and residues."""
 
-from functools import reduce
 from itertools import product as pairs
 from typing import NamedTuple
 
@@ -8,11 +7,12 @@ import sympy as sp
 from sympy import Dummy, Expr, Symbol
 
 from .algebra import He, Sums, linear, need, nonnegative, nonzero, whole
+from .formulas import gaussian, need_decay, radius, summed
 
 K = Dummy("k", integer=True, nonnegative=True)
 LINES = [Dummy(name, real=True) for name in "uvwpqr"]
 CIRCLES = [Dummy(name) for name in ("z", "zeta", "omega")]
-SUM, INTEGRAL, RESIDUE, DERIVATIVE = map(sp.Function, ("sum", "integral", "residue", "derivative"))
+SUM, INTEGRAL, RESIDUE, DERIVATIVE, AT = map(sp.Function, ("sum", "integral", "residue", "derivative", "at"))
 
 
 class Product(NamedTuple):
@@ -32,29 +32,8 @@ class Product(NamedTuple):
         return Product(self.body.xreplace({variable: name}), self.bound | {name}, self.upper)
 
 
-def read(e: Expr, names: dict[Symbol, Expr]) -> Expr:
-    """Give each bound variable a new symbol, and replace what SymPy would evaluate by itself."""
-    if isinstance(e, sp.Sum | sp.Integral):
-        *inner, (variable, low, high) = e.limits
-        body = e.func(e.function, *inner) if inner else e.function
-        if isinstance(e, sp.Integral):
-            need((low, high) == (-sp.oo, sp.oo))
-            return INTEGRAL(read(body, names | {variable: (x := Dummy(real=True))}), x)
-        k, low = Dummy(integer=True, nonnegative=True), read(low, names)
-        need(low.is_finite)
-        return SUM(
-            read(body, names | {variable: k + low}), k, high if high == sp.oo else read(high, names) - low
-        )
-    if isinstance(e, sp.Derivative):
-        orders = [(names.get(x, Dummy()), read(order, names)) for x, order in e.variable_count]
-        return reduce(lambda f, order: DERIVATIVE(f, *order), orders, read(e.expr, names))
-    need(not e.is_Float and not hasattr(e, "bound_symbols"))
-    args = [read(argument, names) for argument in e.args]
-    if isinstance(e, sp.hermite):
-        return sp.sqrt(2) ** args[0] * He(args[0], sp.sqrt(2) * args[1])
-    return (
-        names[e] if e.is_Symbol else (He if isinstance(e, sp.hermite_prob) else e.func)(*args) if args else e
-    )
+def joined(products: list[Product]) -> Expr:
+    return sp.Add(*(p.enclose(p.body) for p in products))
 
 
 def algebraic(e: Expr, sums: Sums) -> bool:
@@ -64,44 +43,6 @@ def algebraic(e: Expr, sums: Sums) -> bool:
     if e.is_Add or e.is_Mul:
         return all(algebraic(argument, sums) for argument in e.args)
     return e.is_Symbol or e.is_Rational or e in (sp.I, sp.pi)
-
-
-def polynomial_times_exponential(body: Expr, variables: list[Symbol], sums: Sums) -> tuple[Expr, Expr]:
-    """The polynomial and the quadratic exponent; anything else is rejected."""
-    polynomial, exponent = sp.S.One, sp.S.Zero
-    for factor in sp.Mul.make_args(body):
-        base, power = factor.as_base_exp()
-        if base is sp.E:
-            exponent += power
-            continue
-        polynomial *= factor
-        if factor.has(*variables):
-            degree, inner = base.args if isinstance(base, He) else (power, base)
-            need(whole(degree) and nonnegative(degree, sums) and inner.is_polynomial(*variables))
-    need(exponent.is_polynomial(*variables) and sp.total_degree(exponent, *variables) <= 2)
-    return polynomial, exponent
-
-
-def need_decay(body: Expr, variables: list[Symbol], sums: Sums) -> None:
-    exponent = polynomial_times_exponential(body, variables, sums)[1]
-    form = -sp.hessian(exponent, variables).applyfunc(lambda entry: sp.re(sp.cancel(entry)))
-    need(all(sp.factor(form[: i + 1, : i + 1].det()).is_positive for i in range(len(variables))))
-
-
-def gaussian(body: Expr, x: Symbol, sums: Sums) -> Expr:
-    """The integral over the line: the heat flow of the polynomial, taken at the Gaussian's mean."""
-    outside, inside = body.as_independent(x, as_Add=False)
-    polynomial, exponent = polynomial_times_exponential(inside, [x], sums)
-    precision = sp.factor(-exponent.diff(x, 2))
-    mean = sp.cancel(exponent.diff(x).xreplace({x: sp.S.Zero}) / precision)
-    terms: list[Expr] = []
-    while polynomial != 0:
-        terms.append(
-            polynomial.xreplace({x: mean}) / (2 * precision) ** len(terms) / sp.factorial(len(terms))
-        )
-        polynomial = polynomial.diff(x).diff(x)
-    peak = sp.exp(exponent.xreplace({x: mean}))
-    return outside * sp.Add(*terms) * peak * sp.sqrt(2 * sp.pi) / sp.sqrt(precision)
 
 
 class Reader:
@@ -125,10 +66,11 @@ class Reader:
         if e.is_Add:
             return [p for argument in e.args for p in self.expand(argument, sums)]
         if e.is_Mul:
-            return self.multiply(e.args, sums)
+            names = {f: sorted(s.name for s in f.free_symbols if not s.is_Dummy) for f in e.args}
+            return self.multiply(tuple(sorted(names, key=names.__getitem__)), sums)
         if e.is_Pow or e.func == sp.exp or e is sp.E:
             return self.power(*e.as_base_exp(), sums)
-        if e.func in (SUM, INTEGRAL, RESIDUE, DERIVATIVE):
+        if e.func in (SUM, INTEGRAL, RESIDUE, DERIVATIVE, AT):
             return getattr(self, e.name)(*e.args, sums)
         if e.func == He:
             need(whole(e.args[0]) and algebraic(e.args[1], sums))
@@ -149,10 +91,10 @@ class Reader:
             return self.multiply((sp.binomial(n if e.func == sp.ff else n + k - 1, k), sp.factorial(k)), sums)
         if e.func == sp.factorial2:
             half = e.args[0] / 2
-            need(whole(half) or whole(half + sp.S.Half))
-            return self.expand(
-                2**half * sp.gamma(half + 1) * (1 if whole(half) else sp.sqrt(2 / sp.pi)), sums
-            )
+            if whole(half):
+                return self.expand(2**half * sp.gamma(half + 1), sums)
+            need(whole(half + sp.S.Half))
+            return self.expand(sp.factorial(e.args[0] + 1) / sp.factorial2(e.args[0] + 1), sums)
         need(e.func in (sp.factorial, sp.sin, sp.cos, sp.sinh, sp.cosh))
         return self.expand(e.rewrite(sp.gamma if e.func == sp.factorial else sp.exp, deep=False), sums)
 
@@ -197,14 +139,12 @@ class Reader:
         return [Product(base**power)]
 
     def sum(self, body: Expr, k: Symbol, upper: Expr, sums: Sums) -> list[Product]:
-        if upper == sp.oo:
-            return [
-                q for p in self.expand(body, ((k, sp.S.Zero, upper), *sums)) for q in self.series(p, k, sums)
-            ]
-        need(whole(upper) and nonnegative(upper + 1, sums))
+        need(upper == sp.oo or (whole(upper) and nonnegative(upper + 1, sums)))
         if upper.is_Integer:
             return [p for i in range(upper + 1) for p in self.expand(body.xreplace({k: sp.Integer(i)}), sums)]
-        need(not sums)
+        if upper == sp.oo or sums:
+            products = self.expand(body, ((k, sp.S.Zero, upper), *sums))
+            return [q for p in products for q in self.closed_form(p, k, upper, sums)]
         return [p._replace(upper=upper) for p in self.expand(body.xreplace({k: K}), ((K, sp.S.Zero, upper),))]
 
     def integral(self, body: Expr, x: Symbol, sums: Sums, dominated: bool = False) -> list[Product]:
@@ -230,9 +170,6 @@ class Reader:
             powers = [factor for factor in sp.Mul.make_args(p.body) if factor.as_base_exp()[0] == z]
             order = -sp.Add(*(factor.as_base_exp()[1] for factor in powers))
             regular = sp.Mul(*(factor for factor in sp.Mul.make_args(p.body) if factor not in powers))
-            self.expand(
-                p.enclose(regular.xreplace({z: sp.S.Zero})) if not order.is_Integer else sp.S.One, sums
-            )
             if not order.is_Integer:
                 result.append(p.rebind(z, CIRCLES))
             else:
@@ -244,58 +181,22 @@ class Reader:
         need(x.is_Symbol and not x.is_integer and whole(order) and nonnegative(order, sums))
         products, z = self.expand(body, sums), Dummy()
         if not order.is_Integer:  # Cauchy's formula
-            shifted = sp.Add(*(p.enclose(p.body.xreplace({x: x + z})) for p in products))
+            shifted = joined(products).xreplace({x: x + z})
             return self.residue(sp.gamma(order + 1) * z ** (-order - 1) * shifted, z, sums)
         for _ in range(order):
             products = self.expand(sp.Add(*(p.enclose(p.body.diff(x)) for p in products)), sums)
         return products
 
-    def series(self, p: Product, k: Symbol, sums: Sums) -> list[Product]:
-        """With He_n(x) = E (x + iY)^n, the summand is polynomial(k) u^(step k) / (step k + start)!."""
-        need(p.upper is None and p.bound <= set(LINES))
-        outside, inside = p.body.as_independent(k, as_Add=False)
-        weight, powers, new = sp.S.One, [], []
-        for base, power in (factor.as_base_exp() for factor in sp.Mul.make_args(inside)):
-            if base.func == He:
-                ys = [Dummy(real=True) for _ in range(power)]
-                powers, new = powers + [(base.args[1] + sp.I * y, base.args[0]) for y in ys], new + ys
-            elif power.has(k):
-                powers.append((base, power))
-            else:
-                weight *= base**power
-        need(not any(base.has(k) for base, _ in powers))
-        quotients = ((g.args[0] - 1, sp.cancel(sp.expand_func(weight * g))) for g in weight.atoms(sp.gamma))
-        bottom, polynomial = next(q for q in quotients if q[1].is_polynomial(k) and q[0].diff(k) in (1, 2, 4))
-        step, start, u = bottom.diff(k), bottom.xreplace({k: sp.S.Zero}), Dummy()
-        need(whole(start) and (start.is_Integer or nonnegative(-start)))
-        units = [sp.I ** (4 * j // step) for j in range(step)]
-        plain = sp.Add(*(unit**-start * u**-start * sp.exp(unit * u) / step for unit in units))
-        if start.is_Integer:
-            plain -= sp.Add(*(u ** (j - start) / sp.factorial(j) for j in range(start % step, start, step)))
-        total = reduce(
-            lambda f, c: sp.expand_mul(u * f.diff(u) / step + c * plain),
-            sp.Poly(polynomial, k).all_coeffs(),
-            sp.S.Zero,
-        )
-        root = sp.Mul(*(base ** (linear(power)[0][k] / step) for base, power in powers))
-        outside *= sp.Mul(*(base ** power.xreplace({k: sp.S.Zero}) for base, power in powers))
-        outside *= sp.Mul(*(sp.exp(-(y**2) / 2) / sp.sqrt(2 * sp.pi) for y in new))
-        quadratic = self.dominate(root, new, p.bound)
-        body = outside * total.xreplace({u: root})
-        for y in new:
-            body = sp.Add(*(q.enclose(q.body) for q in self.integral(body, y, sums, dominated=quadratic)))
-        return self.expand(p.enclose(body), sums)
+    def at(self, body: Expr, x: Symbol, value: Expr, sums: Sums) -> list[Product]:
+        need(algebraic(value, sums))
+        return self.expand(joined(self.expand(body, sums)).xreplace({x: value}), sums)
 
-    def dominate(self, root: Expr, new: list[Symbol], bound: frozenset[Symbol]) -> bool:
-        """The Gaussians must outweigh exp(|root|) for the sum to pass under them. True if it is quadratic."""
-        if not root.has(*new, *bound):
-            return False
-        polynomial = sp.Poly(root, *new, *bound)
-        if polynomial.total_degree() == 1:
-            return False
-        ((powers, coefficient),) = (term for term in polynomial.terms() if sum(term[0]) > 1)
-        radius = sp.Abs(sp.expand(max(powers) * coefficient))
-        need(sum(powers) == 2 and not bound and (radius < 1) is not sp.false)
-        need(not any(s.is_Dummy or s.is_integer for s in radius.free_symbols))
-        self.below_one |= set() if (radius < 1) is sp.true else {radius}
-        return True
+    def closed_form(self, p: Product, k: Symbol, upper: Expr, sums: Sums) -> list[Product]:
+        need(p.upper is None and p.bound <= set(LINES))
+        body, new, root = summed(p.body, k, upper)
+        size = radius(root, new, p.bound)
+        if (size < 1) is not sp.true:
+            self.below_one.add(size)
+        for y in new:
+            body = joined(self.integral(body, y, sums, dominated=size != 0))
+        return self.expand(p.enclose(body), sums)

@@ -6,7 +6,9 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from .algebra import He, Rejected, need, nonnegative, nonzero, vanishes, whole
-from .calculus import CIRCLES, LINES, K, Product, Reader, algebraic, need_decay, read
+from .calculus import CIRCLES, LINES, K, Product, Reader, algebraic, joined
+from .claims import generic, read
+from .formulas import need_decay
 
 HEADS = {head.__name__: head for head in (sp.Add, sp.Mul, sp.Pow, sp.exp, sp.gamma, He)}
 CONSTANTS = {type(constant).__name__: constant for constant in (sp.I, sp.pi, sp.E)}
@@ -30,8 +32,8 @@ def check_certificate(left: Expr | int, right: Expr | int, certificate: Any) -> 
     (True, False)
     """
     try:
-        sides = [sp.Integer(side) if isinstance(side, int) else side for side in (left, right)]
-        names = {s: _generic(s) for side in sides for s in side.free_symbols}
+        sides = sp.Tuple(*(sp.Integer(side) if isinstance(side, int) else side for side in (left, right)))
+        names = {s: generic(s, sides) for s in sides.free_symbols}
         replay = Replay({s.name: next(iter(value.free_symbols)) for s, value in names.items()})
         need(certificate["format"] == 1 and len(replay.symbols) == len(names))
         replay.check(
@@ -41,18 +43,6 @@ def check_certificate(left: Expr | int, right: Expr | int, certificate: Any) -> 
     except (Rejected, sp.PolynomialError, *MALFORMED):
         return False
     return True
-
-
-def _generic(s: Symbol) -> Expr:
-    """An expression in an index 0, 1, 2, ... or in a continuous symbol, that takes all values of `s`."""
-    need(s.is_commutative)
-    if not (s.is_integer and s.is_nonnegative):
-        signs = ("real", "positive", "negative", "nonnegative", "nonpositive")
-        return Symbol(s.name, **{sign: True for sign in signs if s.assumptions0.get(sign)})
-    n = Symbol(s.name, integer=True, nonnegative=True)
-    if s.is_odd:
-        return 2 * n + 1
-    return (2 if s.is_even else 1) * (n + 1 if s.is_positive else n)
 
 
 class Replay:
@@ -84,6 +74,7 @@ class Replay:
 
     def induction(self, goal: Expr, proof: dict[str, Any]) -> None:
         """If c_0 D(n) + ... + c_r D(n + r) = 0, c_r is never zero and D starts with r zeros, then D = 0."""
+        goal = joined(self.reader.expand(goal))
         n, coefficients = self.index(proof["index"]), [self.decode(c, {}) for c in proof["coefficients"]]
         need(all(algebraic(c, ()) for c in coefficients) and nonzero(coefficients[-1]))
         for value, subproof in zip(range(len(coefficients) - 1), proof["initial"], strict=True):
@@ -95,7 +86,7 @@ class Replay:
         ]
         for part in proof["telescoping"]:
             products = self.telescope(products, part)
-        self.check(sp.Add(*(p.enclose(p.body) for p in products)), proof["step"])
+        self.check(joined(products), proof["step"])
 
     def telescope(self, products: list[Product], part: dict[str, Any]) -> list[Product]:
         """Replace the products under one kind of binders by the boundary terms of their witnesses."""
@@ -133,7 +124,7 @@ class Replay:
         return kept + [inner._replace(body=end) for end in ends]
 
     def witness(self, g: Expr, inner: Product, first: Expr | None, last: Expr | None) -> list[Expr]:
-        """Its terms must have no pole in the range, decay along the lines, and be single-valued on the circles."""
+        """Its terms must have no pole in the range, decay along lines, and be single-valued on circles."""
         sums = () if last is None else ((K, first, last + 1),)
         bodies = [p.body for p in self.reader.expand(g, sums)]
         for body in bodies:

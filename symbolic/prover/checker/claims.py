@@ -1,0 +1,50 @@
+"""The checker's own reading of a claim."""
+
+from functools import reduce
+
+import sympy as sp
+from sympy import Dummy, Expr, Symbol
+
+from .algebra import He, need
+from .calculus import AT, DERIVATIVE, INTEGRAL, SUM
+
+
+def generic(s: Symbol, claim: Expr) -> Expr:
+    """An expression in an index 0, 1, 2, ... or in a continuous symbol, that takes all values of `s`."""
+    need(s.is_commutative)
+    if s.is_integer and s.is_nonnegative:
+        n = Symbol(s.name, integer=True, nonnegative=True)
+        return 2 * n + 1 if s.is_odd else (2 if s.is_even else 1) * (n + 1 if s.is_positive else n)
+    if not s.is_rational and not claim.xreplace({sp.cos(s): Dummy(), sp.sin(s): Dummy()}).has(s):
+        return 2 * sp.atan(Symbol(s.name, real=s.is_real))  # an angle, known only by its cosine and sine
+    signs = ("real", "positive", "negative", "nonnegative", "nonpositive")
+    return Symbol(s.name, **{sign: True for sign in signs if s.assumptions0.get(sign)})
+
+
+def read(e: Expr, names: dict[Symbol, Expr]) -> Expr:
+    """Give each bound variable a new symbol, and replace what SymPy would evaluate by itself."""
+    if isinstance(e, sp.Sum | sp.Integral):
+        *inner, (variable, low, high) = e.limits
+        body = e.func(e.function, *inner) if inner else e.function
+        if isinstance(e, sp.Integral):
+            need((low, high) == (-sp.oo, sp.oo))
+            return INTEGRAL(read(body, names | {variable: (x := Dummy(real=True))}), x)
+        k, low = Dummy(integer=True, nonnegative=True), read(low, names)
+        need(low.is_finite)
+        length = high if high == sp.oo else read(high, names) - low
+        return SUM(read(body, names | {variable: k + low}), k, length)
+    if isinstance(e, sp.Derivative):
+        orders = [(names.get(x, Dummy()), read(order, names)) for x, order in e.variable_count]
+        return reduce(lambda f, order: DERIVATIVE(f, *order), orders, read(e.expr, names))
+    if isinstance(e, sp.Subs):
+        (variable,), (value,), x = e.variables, e.point, Dummy()
+        return AT(read(e.expr, names | {variable: x}), x, read(value, names))
+    need(not e.is_Float and not hasattr(e, "bound_symbols"))
+    if not e.args:
+        return names[e] if e.is_Symbol else e
+    args = [read(argument, names) for argument in e.args]
+    if isinstance(e, sp.hermite):
+        return sp.sqrt(2) ** args[0] * He(args[0], sp.sqrt(2) * args[1])
+    if isinstance(e, sp.cos | sp.sin) and e.args[0].is_Symbol:
+        return sp.expand_trig(e.func(*args))
+    return (He if isinstance(e, sp.hermite_prob) else e.func)(*args)

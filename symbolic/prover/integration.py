@@ -1,0 +1,75 @@
+"""The integrals and residues that can be evaluated outright."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+from sympy import Expr, Symbol
+
+from .field import Field
+from .language import He
+from .normal_form import Normaliser
+from .obstacles import Stuck
+from .regions import Region, require_nonnegative
+
+
+def require_decay(body: Expr, variables: Sequence[Symbol], region: Region, field: Field) -> None:
+    """The body is a polynomial in `variables` times a Gaussian that decays in every direction."""
+    exponent = field.zero
+    for factor in sp.Mul.make_args(body):
+        base, power = factor.as_base_exp()
+        if not factor.has(*variables):
+            continue
+        inner = power if base is sp.E else base.args[1] if isinstance(base, He) else base
+        if not inner.is_polynomial(*variables) or (base is not sp.E and not power.is_integer):
+            raise Stuck(f"{factor} is not a polynomial or a Gaussian in the variable of integration")
+        if base is sp.E:
+            exponent += field.read(power)
+        else:
+            degree = base.args[0] if isinstance(base, He) else power
+            require_nonnegative(degree, region, f"{factor} is not a polynomial, and it is integrated")
+    terms = field.coefficients(exponent, variables)
+    if any(sum(powers) > 2 for powers in terms):
+        raise Stuck("an integrand's exponent is not quadratic")
+    quadratic = sp.Add(
+        *(field.write(c) * sp.prod(map(pow, variables, p)) for p, c in terms.items() if sum(p) == 2)
+    )
+    precision = -sp.hessian(quadratic, variables).applyfunc(sp.re)
+    if not all(sp.factor(precision[:i, :i].det()).is_positive for i in range(1, len(variables) + 1)):
+        raise Stuck("an integral is not known to converge: its integrand needs a decaying Gaussian factor")
+
+
+def has_fixed_degree(body: Expr, x: Symbol) -> bool:
+    """Whether the polynomial in front of the Gaussian in `x` has a degree free of the indices."""
+    bases = [factor.as_base_exp() for factor in sp.Mul.make_args(body)]
+    return all((b.args[0] if isinstance(b, He) else p).is_Integer for b, p in bases if b.has(x))
+
+
+def gaussian_integral(body: Expr, x: Symbol, field: Field) -> Expr:
+    """Complete the square, and take the moments from Stein's recurrence."""
+    outside, inside = body.as_independent(x, as_Add=False)
+    total = sp.S.Zero
+    for shape, polynomial in Normaliser(field, [inside]).form([inside]).items():
+        terms = field.coefficients(shape.exponent, [x])
+        constant, linear, quadratic = (terms.get((power,), field.zero) for power in range(3))
+        variance = (quadratic * -2).inverse()
+        mean = linear * variance
+        weights = field.coefficients(polynomial, [x])
+        expectation, previous, moment = field.zero, field.zero, field.one
+        for power in range(max(weights)[0] + 1):
+            expectation += weights.get((power,), field.zero) * moment
+            previous, moment = moment, mean * moment + variance * previous * power
+        mass = sp.sqrt(sp.pi) / sp.sqrt(field.write(-quadratic))
+        peak = sp.exp(field.write(constant + linear * mean / (field.one * 2)))
+        total += field.write(expectation) * mass * peak
+    return outside * total
+
+
+def residue(body: Expr, z: Symbol) -> Expr | None:
+    """The residue at zero, or None while the order of the pole depends on an index."""
+    order = -body.as_powers_dict().get(z, sp.S.Zero)
+    if not order.is_Integer:
+        return None
+    regular = sp.Mul(*(f for f in sp.Mul.make_args(body) if f.as_base_exp()[0] != z))
+    if order <= 0:
+        return sp.S.Zero
+    return regular.diff(z, order - 1).xreplace({z: sp.S.Zero}) / sp.factorial(order - 1)
