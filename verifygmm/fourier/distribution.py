@@ -49,7 +49,7 @@ class FourierDistribution:
 
     def log_density(self, x: ArrayLike) -> Array:
         """The log density at each row of `x`: shape (n, d) gives (n,). Costs O(n k 2^d)."""
-        x = as_points(x, self.n_columns)
+        x = self._points(x)
         terms = (
             np.log(w) + patch.log_density(x) for w, patch in zip(self.weights, self.patches, strict=True)
         )
@@ -110,7 +110,7 @@ class FourierDistribution:
     def cdf(self, x: ArrayLike) -> Array:
         """The mass at or below each value, in one dimension: shape (n,) or (n, 1) gives (n,)."""
         self._require_one_column()
-        x = as_points(x, 1)
+        x = self._points(x)
         return np.clip(self.weights @ [patch.cdf(x) for patch in self.patches], 0, 1)
 
     def quantile(self, levels: ArrayLike) -> Array:
@@ -128,6 +128,12 @@ class FourierDistribution:
             low, high = np.where(below, middle, low), np.where(below, high, middle)
         lowest, highest = self.bounds[0]
         return np.select([levels == 0, levels == 1], [lowest, highest], np.clip(high, lowest, highest))
+
+    def _points(self, x: ArrayLike) -> Array:
+        points = as_points(x, self.n_columns)
+        if np.isnan(points).any():
+            raise ValueError("The points must not hold NaN.")
+        return points
 
     def _require_one_column(self) -> None:
         if self.n_columns != 1:

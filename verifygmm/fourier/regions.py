@@ -1,10 +1,11 @@
 """Cutting a sample into groups with little between them, so that each is fitted on its own scale."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from .clumps import Clumps, find_clumps
 from .fence import within_fence
 from .frame import Frame, View, column_frame, ranked_views
 
@@ -14,27 +15,32 @@ VALLEY_DEPTH = 5  # a cut needs peaks on both sides that are this many times as 
 MOST_REGIONS = 12
 
 
-@dataclass(frozen=True, eq=False)
-class Region:
-    """An intersection of half-spaces, with the sample's rows in it (less the far ones) and their best view.
+class Wall(NamedTuple):
+    """The half-space where a frame's only coordinate is positive."""
 
-    Each wall is a frame of one coordinate, which is positive inside.
-    """
+    frame: Frame
 
-    walls: tuple[Frame, ...]
+    def admits(self, x: Array) -> np.ndarray:
+        return self.frame.coordinates(x)[0] > 0
+
+
+class Region(NamedTuple):
+    """A part of space, with the sample's rows in it (less the far ones) and their best view."""
+
+    borders: tuple[Wall | Clumps, ...]
     sample: Array
     view: View
 
     def select(self, x: Array, weights: Array) -> tuple[Array, Array]:
         """The rows that lie in the region."""
-        for wall in self.walls:
-            inside = np.flatnonzero(wall.coordinates(x)[0] > 0)
+        for border in self.borders:
+            inside = np.flatnonzero(border.admits(x))
             x, weights = x.take(inside, axis=0), weights[inside]
         return x, weights
 
 
-def find_regions(sample: Array, far_share: float, n_effective: float, bounded: np.ndarray) -> list[Region]:
-    """Fence off at most `far_share` of the sample, and cut the rest wherever a coordinate has a deep valley.
+def find_regions(sample: Array, corrupted: float, n_effective: float, bounded: np.ndarray) -> list[Region]:
+    """Cut at every deep valley of a coordinate, and set aside far rows and clumps up to a `corrupted` share.
 
     The sample is worth `n_effective` independent rows. Columns marked in `bounded` stay coordinates.
 
@@ -44,23 +50,26 @@ def find_regions(sample: Array, far_share: float, n_effective: float, bounded: n
     >>> [len(region.sample) for region in find_regions(x, 0.05, 900, np.array([False]))]
     [300, 300, 300]
     """
-    copies, far_rows = max(1, len(sample) / n_effective), far_share * len(sample)
+    copies, spare_rows = max(1, len(sample) / n_effective), corrupted * len(sample)
     least = int(max(LEAST_SHARE * len(sample), LEAST_ROWS_PER_COLUMN * sample.shape[1] * copies))
     regions: list[Region] = []
-    pending: list[tuple[Array, tuple[Frame, ...]]] = [(sample, ())]
+    pending: list[tuple[Array, tuple[Wall | Clumps, ...]]] = [(sample, ())]
     while pending:
-        x, walls = pending.pop(0)
-        kept = within_fence(column_frame(x).coordinates(x), min(far_rows / len(x), 0.5), copies)
+        x, borders = pending.pop(0)
+        kept = within_fence(column_frame(x).coordinates(x), np.clip(spare_rows / len(x), 0, 0.5), copies)
         if not kept.all() and varies(inner := x.compress(kept, axis=0)):
-            x, far_rows = inner, far_rows - (len(x) - len(inner))
+            x, spare_rows = inner, spare_rows - (len(x) - len(inner))
         views = ranked_views(x, bounded, len(x) / copies)
-        wall = _deepest_valley(views, least, copies)
-        if wall and len(regions) + len(pending) + 2 <= MOST_REGIONS:
-            sides = [(x[w.coordinates(x)[0] > 0], (*walls, w)) for w in (wall, wall.then(-np.eye(1)))]
-            if all(varies(side) for side, _ in sides):
-                pending += sides
-                continue
-        regions.append(Region(walls, x, views[0]))
+
+        clumps = find_clumps(x, views[0].frame, spare_rows, copies)
+        room = len(regions) + len(pending) + 2 <= MOST_REGIONS
+        cuts = (clumps,) if clumps else _deepest_valley(views, least, copies) if room else ()
+        parts = [(x[cut.admits(x)], (*borders, cut)) for cut in cuts]
+        if parts and all(varies(part) for part, _ in parts):
+            pending += parts
+            spare_rows -= len(x) - sum(len(part) for part, _ in parts)
+        else:
+            regions.append(Region(borders, x, views[0]))
     return regions
 
 
@@ -69,12 +78,12 @@ def varies(x: Array) -> bool:
     return all((column != column[:1]).any() for column in x.T)
 
 
-def _deepest_valley(views: list[View], least: int, copies: float) -> Frame | None:
-    """The wall through the deepest valley with `least` rows on both sides, if any is deep enough."""
+def _deepest_valley(views: list[View], least: int, copies: float) -> tuple[Wall, ...]:
+    """Both sides of the deepest valley with `least` rows on both sides, if any is deep enough."""
     d, n = views[0].ordered.shape
     lag = int(max(copies, np.sqrt(n * copies) / 8))
     if n <= 2 * least + lag:
-        return None
+        return ()
     z = np.concatenate([view.ordered for view in views])
     starts = np.arange(least, n - least - lag + 1, 1 + lag // 4)
     # Spacings are inverse densities: short ones find a valley, and long, steady ones measure the peaks.
@@ -85,9 +94,10 @@ def _deepest_valley(views: list[View], least: int, copies: float) -> Frame | Non
     # A side that is one repeated value is no peak: it has no density to fit.
     depths = gaps * least / np.where(np.minimum(below, above) > 0, np.maximum(below, above), np.inf)
     if depths.max() <= VALLEY_DEPTH * (1 + 4 * copies / lag):  # short spacings are noisy
-        return None
+        return ()
     row, place = np.unravel_index(depths.argmax(), depths.shape)
     valley = z[row, starts[place] - 1 :][: lag + 1]
     middle = valley[np.diff(valley).argmax() :][:2].mean()
     frame, axis = views[row // d].frame, row % d
-    return Frame(frame.points(middle * np.eye(d)[:, [axis]])[0], frame.matrix[[axis]])
+    centre = frame.points(middle * np.eye(d)[:, [axis]])[0]
+    return tuple(Wall(Frame(centre, sign * frame.matrix[[axis]])) for sign in (1, -1))

@@ -1,0 +1,114 @@
+"""Total variation from known densities. Each limit is about half as much again as the usual error."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.signal import find_peaks
+
+from verifygmm import FourierDensity, GaussianMixture, total_variation
+
+SHEAR = np.array([[1.0, 0.4, 0.2], [-0.3, 1.0, 0.5], [0.6, 0.1, 1.0]])
+
+
+class Product:
+    def __init__(self, law, d):
+        self.law, self.matrix = law, SHEAR[:d, :d]
+
+    def sample(self, n, random_state=None):
+        return self.law.rvs(size=(n, len(self.matrix)), random_state=random_state) @ self.matrix
+
+    def log_density(self, x):
+        return self.law.logpdf(x @ np.linalg.inv(self.matrix)).sum(axis=1) - np.log(
+            np.linalg.det(self.matrix)
+        )
+
+
+class Banana:
+    def __init__(self, d):
+        self.d = d
+
+    def sample(self, n, random_state=None):
+        x = np.random.default_rng(random_state).standard_normal((n, self.d))
+        x[:, 1] += x[:, 0] ** 2
+        return x
+
+    def log_density(self, x):
+        return stats.norm.logpdf(x - np.outer(x[:, 0] ** 2, np.eye(self.d)[1])).sum(axis=1)
+
+
+def far_peaks(d):
+    means = 1e5 * np.outer([0, 1, -3], SHEAR[0, :d])
+    return GaussianMixture([0.5, 0.3, 0.2], means, [np.eye(d), np.eye(d) / 1e4, (SHEAR @ SHEAR.T)[:d, :d]])
+
+
+def error(truth, x, **fit_arguments):
+    fitted = FourierDensity(random_state=0).fit(x, **fit_arguments).distribution_
+    return total_variation(truth, fitted, n_samples=10_000).value
+
+
+CASES = {
+    "normal": (Product(stats.norm, 1), 0.015),
+    "lognormal": (Product(stats.lognorm(1), 1), 0.025),
+    "cauchy": (Product(stats.cauchy, 1), 0.025),
+    "sheared cube": (Product(stats.uniform, 3), 0.05),
+    "sheared laplace": (Product(stats.laplace, 2), 0.035),
+    "banana": (Banana(2), 0.06),
+    "banana in six dimensions": (Banana(6), 0.08),
+    "far peaks on a line": (far_peaks(1), 0.03),
+    "far peaks in space": (far_peaks(3), 0.04),
+}
+
+
+@pytest.mark.parametrize(("truth", "limit"), CASES.values(), ids=CASES)
+def test_far_outliers_cost_nothing(truth, limit):
+    x = truth.sample(10_000, 0)
+    assert error(truth, x) < limit
+    x[:500] = 100 * np.abs(x).max() * np.random.default_rng(1).standard_normal(x[:500].shape)
+    assert error(truth, x) < limit
+
+
+@pytest.mark.parametrize("spread", [0, 0.001, 0.03, 1])
+@pytest.mark.parametrize("d", [1, 3])
+def test_outliers_inside_the_range_cost_at_most_their_share(d, spread):
+    truth = Product(stats.norm, d)
+    x = truth.sample(10_000, 0)
+    clean = error(truth, x)
+    x[:500] = 1 + spread * x[:500]
+    assert error(truth, x) < clean + 0.05
+
+
+def test_rows_beyond_the_subsample_improve_the_fit():
+    x = Banana(2).sample(400_000, 0)
+    assert error(Banana(2), x) < error(Banana(2), x[:20_000]) / 2
+
+
+@pytest.mark.parametrize(("step", "limit"), [(0.5, 0.025), (0.01, 0.006), (1e-4, 0.006)])
+def test_rounded_values_give_the_density_before_rounding(step, limit):
+    truth = Product(stats.norm, 1)
+    assert error(truth, step * np.round(truth.sample(200_000, 0) / step)) < limit
+
+
+def test_copies_and_uneven_weights_are_not_taken_for_peaks():
+    truth = Product(stats.norm, 2)
+    x = truth.sample(3000, 0)
+    assert error(truth, np.repeat(x, 20, axis=0)) < 0.04
+    assert error(truth, x, sample_weight=np.random.default_rng(1).exponential(100, 3000)) < 0.05
+
+
+def test_weights_tilt_the_density():
+    x = np.random.default_rng(0).uniform(-5, 5, (40_000, 1))
+    assert error(Product(stats.norm, 1), x, sample_weight=stats.norm.pdf(x[:, 0])) < 0.015
+
+
+@pytest.mark.parametrize("law", [stats.norm, stats.laplace, stats.t(3), stats.gamma(3)])
+def test_one_mode_gets_no_false_ripples(law):
+    for seed in range(5):
+        model = FourierDensity(random_state=0).fit(law.rvs(size=(5000, 1), random_state=seed))
+        _, values = model.distribution_.grid(1000)
+        assert len(find_peaks(values, prominence=values.max() / 50)[0]) == 1
+
+
+def test_the_papers_form_is_selectable():
+    truth = Product(stats.norm, 1)
+    model = FourierDensity(method="paper", random_state=0).fit(truth.sample(5000, 0))
+    assert 0.005 < total_variation(truth, model.distribution_, n_samples=10_000).value < 0.1

@@ -1,0 +1,158 @@
+"""scikit-learn's conventions, and inputs on which density estimators often go wrong."""
+
+import numpy as np
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from verifygmm import FourierDensity
+from verifygmm.data import Rows
+
+TOO_WIDE = ["check_dtype_object", "check_sample_weight_equivalence_on_dense_data"]
+
+
+def normal(n, d=1):
+    return np.random.default_rng(0).standard_normal((n, d))
+
+
+BLOBS = normal(1000, 2) + np.repeat([0, 6], 500)[:, None]
+PROBES = np.array([[0.0, 0], [1, -1], [6, 6], [5, 7]])
+
+
+def fit(x, sample_weight=None, **parameters):
+    return FourierDensity(random_state=0, **parameters).fit(x, sample_weight=sample_weight)
+
+
+def like_the_blobs(scores, tolerance=0.1):
+    return scores == pytest.approx(fit(BLOBS).score_samples(PROBES), abs=tolerance)
+
+
+@parametrize_with_checks(
+    [FourierDensity()], expected_failed_checks=lambda _: dict.fromkeys(TOO_WIDE, "more than 6 columns")
+)
+def test_scikit_learn_accepts_it(estimator, check):
+    check(estimator)
+
+
+def test_cells_may_be_objects_but_must_be_numbers():
+    x = BLOBS.astype(object)
+    assert like_the_blobs(fit(x).score_samples(PROBES.astype(object)), 0)
+    x[0, 0] = {"a": 1}
+    with pytest.raises(TypeError, match="argument must be .* string.* number"):
+        fit(x)
+
+
+def test_whole_weights_are_repeated_rows():
+    weights = np.random.default_rng(1).integers(0, 5, len(BLOBS))
+    x, copy = BLOBS.copy(), weights.copy()
+    repeated = fit(np.repeat(x, weights, axis=0)).score_samples(PROBES)
+    assert fit(x, weights).score_samples(PROBES) == pytest.approx(repeated, abs=1e-3)
+    assert (x == BLOBS).all() and (weights == copy).all()
+
+
+def test_a_table_of_counts_is_the_rows_that_it_counts():
+    x = np.round(4 * normal(3000))
+    levels, counts = np.unique(x, return_counts=True)
+    grouped = fit(levels[:, None], counts).distribution_.density(levels)
+    assert grouped == pytest.approx(fit(x).distribution_.density(levels), abs=0.003)
+
+
+@pytest.mark.parametrize("units", [(1e-9, 1e-9), (1e9, 1e9), (1, 1000)])
+def test_units_do_not_matter(units):
+    assert like_the_blobs(fit(BLOBS * units).score_samples(PROBES * units) + np.log(units).sum(), 1e-4)
+
+
+@pytest.mark.parametrize(("offset", "dtype"), [(1e4, np.float32), (1e8, np.float64)])
+def test_offsets_do_not_matter(offset, dtype):
+    assert like_the_blobs(fit((BLOBS + offset).astype(dtype)).score_samples(PROBES + offset))
+
+
+@pytest.mark.parametrize(("extra", "place"), [(1, 1e4), (1, -1e300), (100, 20)])
+def test_far_rows_are_flagged_and_change_nothing(extra, place):
+    x = np.vstack([BLOBS, np.full((extra, 2), place)])
+    model = fit(x, contamination=0.1)
+    flags = model.flag_outliers(x)
+    assert like_the_blobs(model.score_samples(PROBES))
+    assert flags[1000:].all() and flags[:1000].mean() < 0.02
+    assert model.corrupted_share_ == pytest.approx(extra / len(x))
+
+
+def test_contamination_is_no_quota():
+    assert fit(normal(5000), contamination=0.1).sample(50_000, 0).var() == pytest.approx(1, abs=0.05)
+
+
+def test_flags_hold_on_new_rows_when_the_table_is_small():
+    x = normal(10_000, 6)
+    rates = [fit(x[start::80]).flag_outliers(x[1::2], 0.05).mean() for start in (0, 2, 4)]
+    assert 0.01 < np.mean(rates) < 0.08
+
+
+@pytest.mark.parametrize(
+    ("x", "value"), [(np.append(np.zeros(70), normal(30)), 0), (np.minimum(normal(2000), 1.2), 1.2)]
+)
+def test_a_pile_up_is_named_and_gets_no_spike(x, value):
+    model = fit(x.reshape(-1, 1))
+    assert [(pile.column, pile.value) for pile in model.pile_ups_] == [(0, value)]
+    assert model.distribution_.grid(2000)[1].max() < 0.7
+
+
+def test_rare_counts_keep_their_zeros():
+    x = np.random.default_rng(0).geometric(0.72, (4000, 1)) - 1
+    assert fit(x).distribution_.cdf([0.5]) == pytest.approx(0.72, abs=0.1)
+
+
+@pytest.mark.parametrize("bounds", [None, (0, 1), [(0, 1), (0, None)]])
+def test_no_density_is_lost_at_an_edge(bounds):
+    model = fit(np.random.default_rng(0).random((5000, 2)), bounds=bounds)
+    edge = 0.002 if bounds is None else 0
+    assert np.exp(model.score_samples([[edge, edge], [1 - edge, 0.5]])) == pytest.approx(1, abs=0.1)
+    assert np.isfinite(model.score_samples([[-1e-9, 0.5], [1e300, -1e300]])).tolist() == [bounds is None] * 2
+    assert bounds is None or model.sample(50_000, 0).min() >= 0
+
+
+def test_rounded_values_stay_within_bounds():
+    distribution = fit(np.round(5 * np.abs(normal(2000))), bounds=(0, None)).distribution_
+    assert distribution.cdf([0]) == pytest.approx(0, abs=1e-9)
+
+
+def test_a_few_huge_values_leave_a_true_density():
+    (axis,), values = fit(np.append(normal(95), np.geomspace(10, 1e5, 5))[:, None]).distribution_.grid(2000)
+    assert values.min() > 0
+    assert np.trapezoid(values, axis) == pytest.approx(1, abs=0.01)
+
+
+def test_draws_are_fresh_unless_seeded():
+    model = fit(BLOBS)
+    assert model.sample(7).shape == (7, 2)
+    assert (model.sample(7) != model.sample(7)).all()
+    assert (model.sample(7, 3) == model.sample(7, 3)).all()
+
+
+@pytest.mark.parametrize("n", [400, 50_000])
+def test_six_columns_give_a_model_of_bounded_size(n):
+    x = normal(n, 6) / np.abs(normal(n))
+    assert 0 < sum(p.copula.values.size for p in fit(x).distribution_.patches) <= min(64 * n, 2**17)
+
+
+def test_dask_gives_the_same_density_in_three_passes():
+    da = pytest.importorskip("dask.array")
+    x = normal(100_000, 2)
+    x[:5000] += 50  # all in one chunk
+    rows = Rows(da.from_array(x, chunks=(10_000, 2)))
+    assert fit(rows).score_samples(PROBES[:2]) == pytest.approx(fit(x).score_samples(PROBES[:2]), abs=0.05)
+    assert rows.passes <= 3
+
+
+@pytest.mark.parametrize(
+    ("x", "parameters", "message"),
+    [
+        (normal(100, 7), {}, "at most 6 columns.*RobustGaussianMixture"),
+        (BLOBS, {"bounds": (1, 0)}, "low < high"),
+        (BLOBS, {"bounds": [(0, 1)] * 3}, "2 such pairs"),
+        (BLOBS, {"bounds": (0, None)}, "outside the bounds"),
+        (BLOBS, {"method": "kernel"}, "'adaptive' or 'paper'"),
+        (BLOBS, {"method": "paper", "bounds": (-9, 20)}, "no bounds"),
+    ],
+)
+def test_mistakes_are_named(x, parameters, message):
+    with pytest.raises(ValueError, match=message):
+        fit(x, **parameters)

@@ -1,0 +1,91 @@
+"""Finding corrupted rows inside the bulk: light, isolated clumps that are denser than anything else.
+
+A shift-invariant density has none, and left in they would put a spike in every coordinate's marginal.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from .frame import Frame
+
+LEAST_ROWS = 10
+MOST_CLUMPS = 32
+OCTAVES = 30  # how far below the sample's spread a clump is looked for
+RADII = 2.0 ** np.arange(-OCTAVES, 4, 0.5)
+
+
+class Clumps(NamedTuple):
+    """Balls in a frame's coordinates, each a centre and a radius."""
+
+    frame: Frame
+    balls: list[tuple[Array, float]]
+
+    def admits(self, x: Array) -> np.ndarray:
+        """Which rows lie in none of the balls."""
+        z = self.frame.coordinates(x)
+        return np.all([_squared_distances(z, centre) > radius**2 for centre, radius in self.balls], axis=0)
+
+
+def find_clumps(x: Array, frame: Frame, most_rows: float, copies: float = 1) -> Clumps | None:
+    """The clumps of a sample, unless they hold more than `most_rows`: then they are its true shape.
+
+    Each independent row may appear `copies` times. Costs O(n d) for each clump, and once more.
+
+    Examples
+    --------
+    >>> x = np.random.default_rng(0).standard_normal((1000, 2))
+    >>> x[:40] = 0.5 + x[:40] / 1000
+    >>> clumps = find_clumps(x, Frame(np.zeros(2), np.eye(2)), most_rows=50)
+    >>> int((~clumps.admits(x)).sum())
+    40
+    """
+    z, least = frame.coordinates(x), LEAST_ROWS * copies
+    balls: list[tuple[Array, float]] = []
+    while (centre := _densest_spot(z, least)) is not None:
+        squares = _squared_distances(z, centre)
+        radius, excess = _isolated_ball(squares, len(z), least)
+        if not excess:
+            break
+        most_rows -= excess
+        if most_rows < 0 or len(balls) == MOST_CLUMPS:
+            return None
+        balls.append((centre, radius))
+        z = z.compress(squares > radius**2, axis=1)
+    return Clumps(frame, balls) if balls else None
+
+
+def _densest_spot(z: Array, least: float) -> Array | None:
+    """The mean of the points around the last cell to hold `least` of them, as a grid gets finer and finer."""
+    d, n = z.shape
+    crowded, last = z, None
+    multipliers = 1_000_003.0 ** np.linspace(0, 1, d)  # hash a cell, so that no grid need be stored
+    for width in 2 * (least / n) ** (1 / d) / 2.0 ** np.arange(OCTAVES):
+        cells = (multipliers @ np.floor(crowded / width).clip(-1e12, 1e12)).astype(np.int64) % (4 * n + 1)
+        counts = np.bincount(cells)[cells]
+        if counts.max() < least:
+            break
+        last = np.median(crowded[:, cells == cells[counts.argmax()]], axis=1), width
+        crowded = crowded.compress(counts >= least, axis=1)
+    if last is None:
+        return None
+    spot, width = last
+    near = _squared_distances(z, spot) < (3 * width) ** 2
+    return z.compress(near, axis=1).mean(axis=1) if near.any() else None
+
+
+def _isolated_ball(squares: Array, d: int, least: float) -> tuple[float, float]:
+    """The radius of the clump around a spot, and its rows above the background. Both are 0 without one."""
+    shells = np.ceil(np.log2(np.maximum(squares / RADII[0] ** 2, 1))).astype(int)
+    inside = np.cumsum(np.bincount(shells, minlength=len(RADII))[: len(RADII)])
+    core, ball, added = inside[:-10], inside[8:-2], inside[10:] - inside[8:-2]
+    # Doubling a clump's radius adds less than it would along a curve, which doubles the rows.
+    # So it does around a pole, but there a core of a sixteenth of the radius holds much of the ball.
+    isolated = (added < min(d, 2) / 3 * (ball - least)) & (5 * core < ball) & (2 * ball < len(squares))
+    first = isolated.argmax()
+    return (RADII[first + 9], ball[first] - added[first] / (2**d - 1)) if isolated[first] else (0, 0)
+
+
+def _squared_distances(z: Array, centre: Array) -> Array:
+    return np.square(z - centre[:, None]).sum(axis=0)
