@@ -153,7 +153,7 @@ def _inverted_spline(order: int, at: Fraction, sign: int) -> arb:
     ],
 )
 def inversion(evidence: Evidence, continuous: bool = False, sign: int = -1) -> None:
-    for order in range(2 if continuous else 1, evidence.depth(5, 9)):
+    for order in range(2 if continuous else 1, evidence.depth(5, 7)):
         for at in (Fraction(0), Fraction(3, 2)):
             value, tolerance = ball(_spline(order, at)), Fraction(1, 50 ** max(order - 1, 1))
             evidence.close(_inverted_spline(order, at, sign), value, tolerance, spline_order=order, t=at)

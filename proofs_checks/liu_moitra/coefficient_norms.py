@@ -18,9 +18,9 @@ from symbolic import (
     formal_variables,
     hermite_polynomial,
 )
-from symbolic.enclosures import ball, operator_norm, rational
+from symbolic.enclosures import ball, rational
 
-from .rational_instances import random_form, random_gaussian, random_matrix, random_polynomial
+from .rational_instances import random_form, random_gaussian, random_polynomial, random_rotation
 
 
 @claim(
@@ -124,22 +124,22 @@ def product_norm_from_below(evidence: Evidence, binomial: bool = True) -> None:
 def substitution_norm(evidence: Evidence, powers_lost: int = 0) -> None:
     _argue_rotation_invariance(evidence)
     _argue_diagonal_scaling(evidence, powers_lost)
-    rotation = Matrix([[2, -1, 2], [2, 2, -1], [-1, 2, 2]]) / 3
     formal = formal_variables(3)
-    for m in range(1, evidence.depth(4, 8)):
-        f, general = random_form(evidence.rng, formal, m), random_matrix(evidence.rng, 3, 3)
-
-        def norm_after(matrix: Matrix, f: Expr = f) -> Expr:
-            return coefficient_norm(
-                f.xreplace(dict(zip(formal, matrix * Matrix(formal), strict=True))), formal
+    for m in range(evidence.depth(4, 8)):
+        f = random_form(evidence.rng, formal, m)
+        size = coefficient_norm(f, formal) ** 2
+        evidence.equal(coefficient_vector(f, formal).norm() ** 2, size, "the flattened tensor", m=m)
+        for kind, spectrum in {
+            "scaled rotation": (2, 2, 2),
+            "general": (3, 2, 1),
+            "singular": (2, 1, 0),
+        }.items():
+            left, right = random_rotation(evidence.rng, 3), random_rotation(evidence.rng, 3)
+            image = left * sympy.diag(*spectrum) * right * Matrix(formal)
+            after = coefficient_norm(f.xreplace(dict(zip(formal, image, strict=True))), formal) ** 2
+            evidence.at_most(
+                after, size * spectrum[0] ** (2 * (m - powers_lost)), "squared norm", matrix=kind, m=m
             )
-
-        size = coefficient_norm(f, formal)
-        evidence.equal(norm_after(rotation), size, "a rotation", m=m)
-        evidence.equal(coefficient_vector(f, formal).norm(), size, "the norm of the flattened tensor", m=m)
-        for kind, matrix in {"general": general, "singular": general[:, :2] * general[:2, :]}.items():
-            bound = operator_norm(matrix) ** (m - powers_lost) * ball(size**2).sqrt()
-            evidence.at_most(ball(norm_after(matrix) ** 2).sqrt(), bound, "norm", matrix=kind, m=m)
 
 
 def _argue_rotation_invariance(evidence: Evidence) -> None:

@@ -96,9 +96,7 @@ def _cancelling_parameters(k: int) -> Iterator[list[tuple[Expr, Expr]]]:
             lambda b, a=a: _order_zero_term(a, b)[:-1], rng.normal(size=k), xtol=1e-15, full_output=True
         )
         if np.abs(_order_zero_term(a, b)[:-1]).max() < 1e-14 and np.abs(b).max() < 10:
-            yield [
-                (exact(first), exact(second)) for first, second in zip(a.tolist(), b.tolist(), strict=True)
-            ]
+            yield list(zip(map(exact, a), map(exact, b), strict=True))
 
 
 @claim(

@@ -15,6 +15,13 @@ def random_matrix(rng: np.random.Generator, rows: int, columns: int) -> Matrix:
     return Matrix(rng.choice([-4, -3, -2, -1, 1, 2, 3, 4], (rows, columns)).tolist()) / 2
 
 
+def random_rotation(rng: np.random.Generator, dimension: int) -> Matrix:
+    """A rational orthogonal matrix, by Cayley's transform. It lets a spectrum be chosen, so known exactly."""
+    entries, identity = random_matrix(rng, dimension, dimension), sympy.eye(dimension)
+    skew = entries - entries.T
+    return (identity - skew) * (identity + skew).inv()
+
+
 def basis(variables: Sequence[Symbol], degree: int) -> list[Expr]:
     """The monomials of exactly this degree."""
     return [sympy.Mul(*map(pow, variables, alpha)) for alpha in monomials(len(variables), degree)]

@@ -97,8 +97,9 @@ def product_operator_norm(evidence: Evidence, constant: Fraction | int = 1) -> N
         blocks = _blocks(d, 2)
         left, right = (random_form(evidence.rng, block, 1) for block in blocks)
         spans = [_joint_basis(blocks, degrees) for degrees in bidegrees]
-        random = [random_combination(evidence.rng, span) for span in spans]
-        # Powers of the same two linear forms give equality, which no ball could confirm; these come close.
+        # No ball could confirm an equality. So the coefficients are too fine to tie by chance, and powers of
+        # the same two linear forms, which do give equality, are only approached.
+        random = [sympy.Add(*(random_combination(evidence.rng, s) / 9**n for n in range(3))) for s in spans]
         aligned = [left**m * right**n + p / 100 for (m, n), p in zip(bidegrees, random, strict=True)]
         for name, (p, q) in {"random": random, "nearly aligned": aligned}.items():
             both, first, second = (

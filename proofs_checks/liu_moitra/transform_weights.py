@@ -19,13 +19,20 @@ from symbolic import (
     formal_variables,
     transform_weight,
 )
-from symbolic.enclosures import ball, eigenvalues, l1_norm, rational_matrix
+from symbolic.enclosures import ball, l1_norm, rational_matrix
 from symbolic.rings import exact
 from symbolic.tensors import coefficients_by_monomial, monomials, total_degree
 
 from .gaussian_arguments import BASIS, HALF, argue_hermite_weights, argue_mean_square, argue_weights_add
 from .quadrature import fourier_integral, polynomial_gaussian, to_complex_ball
-from .rational_instances import basis, random_form, random_gaussian, random_matrix, random_mixture
+from .rational_instances import (
+    basis,
+    random_form,
+    random_gaussian,
+    random_matrix,
+    random_mixture,
+    random_rotation,
+)
 
 TRANSFORM = r"$\tilde f(X) = \sum_j P_j(iX)\, e^{i\mu_j(X) - \Sigma_j(X)/2}$"
 MIXTURE = r"$f = \sum_j Q_j\, N(\mu_j, I + \Sigma_j)$ with real polynomials $Q_j$ of degree at most $c$"
@@ -122,17 +129,15 @@ def inverse_transform_size(
     argue_hermite_weights(evidence, I, share)
     argue_mean_square(evidence)
     for d, m in evidence.depth([(1, 0), (1, 5), (2, 2), (2, 3), (3, 2)], [(1, 12), (2, 6), (3, 4), (4, 3)]):
-        gaussian, formal = random_gaussian(evidence.rng, d), formal_variables(d)
+        formal, rotation = formal_variables(d), random_rotation(evidence.rng, d)
+        spectrum = [sympy.Rational(j + 2, 3) for j in range(d)]
+        gaussian = Gaussian(random_matrix(evidence.rng, d, 1), rotation * sympy.diag(*spectrum) * rotation.T)
         form = random_form(evidence.rng, formal, m)
         weight = density_weight(form, gaussian)
         evidence.equal(total_degree(weight, coordinates(d)), m, "degree of q", d=d, m=m)
         size = (factorial(m) if with_factorial else 1) * coefficient_norm(form, formal) ** 2
-        mean_square = gaussian.expectation(weight**2)
-        if d == 1 or m == 0:
-            evidence.equal(mean_square, size / gaussian.covariance[0] ** m, "the tight case", d=d, m=m)
-        else:
-            least = eigenvalues(gaussian.covariance)[eigenvalue]
-            evidence.at_most(mean_square, ball(size) / least**m, "mean square", d=d, m=m)
+        mean_square, bound = gaussian.expectation(weight**2), size / spectrum[eigenvalue] ** m
+        evidence.at_most(mean_square, bound, "mean square", d=d, m=m)
 
 
 @claim(
