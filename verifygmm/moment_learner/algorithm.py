@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -26,13 +26,18 @@ RESOLUTION = 1.5 / DRAWS**0.5  # three standard errors of a mass from that many
 
 
 class Cluster(NamedTuple):
-    """The rows of some components of one rough mixture, and their moments in regular form."""
+    """The rows of some `members` of the rough mixture at position `rough`.
+
+    Their moments are in regular form: after each of the `rounds` on the subsample, then on all rows.
+    The Gaussians `matched` to those moments are in the rows' own coordinates.
+    """
 
     rough: int
     members: tuple[int, ...]
     rounds: Array
     moments: Array
     kept_share: float
+    matched: GaussianMixture
 
 
 class Candidate(NamedTuple):
@@ -51,7 +56,6 @@ class Stages(NamedTuple):
     ----------
     rough : tuple of GaussianMixture
     clusters : tuple of Cluster
-        With the moments after each round on the subsample, and at last on all rows.
     candidates : tuple of Candidate
     discrepancies : array
         How far the rows contradict each candidate.
@@ -124,12 +128,12 @@ class Learner:
             Candidate("rough", index, (), PolynomialGaussianMixture.from_gaussians(mixture))
             for index, mixture in enumerate(rough)
         ]
+        if not trust_rough:
+            return refined + plain, RESOLUTION
+        # Multipliers would fit a smaller misfit too, but it may be nothing but corruption and noise.
         piled = sum(pile.share for pile in self.floors.pile_ups)
-        explicable = self.contamination + piled + 2 / np.sqrt(self.rows.total_weight)
-        if trust_rough and explicable > RESOLUTION:
-            # Multipliers would fit a misfit this small, but it may be nothing but corruption and noise.
-            return [plain[0], *refined, *plain[1:]], min(explicable + RESOLUTION, 0.49)
-        return refined + plain, RESOLUTION
+        explicable = self.contamination + piled + 2 / np.sqrt(self.rows.total_weight) + RESOLUTION
+        return [plain[0], *refined, *plain[1:]], min(explicable, 0.49)
 
     def _degree(self, n_components: int) -> int:
         rows = self.rows
@@ -142,61 +146,50 @@ class Learner:
         return [overlap_partition(mixture, max(self.contamination, self.rows.total_weight**-0.5))]
 
     def _clusters(self, rough: Sequence[GaussianMixture], x: Array, weights: Array) -> list[Cluster]:
+        """Filter every submixture that some partition needs, then measure them all in one pass."""
         filtered: list[tuple[int, FilteredSubmixture]] = []
         for index, mixture in enumerate(rough):
             for members in sorted({group for partition in self._partitions(mixture) for group in partition}):
                 report(f"Filtering the moments of components {members}")
+                part, degree = Submixture(mixture, members, self.literal), self._degree(len(members))
                 with self._recording(f"Components {members} of rough mixture {index}"):
-                    submixture, degree = (
-                        Submixture(mixture, members, self.literal),
-                        self._degree(len(members)),
-                    )
-                    found = filter_submixture(
-                        x, weights, submixture, degree, self.contamination, self.n_rounds
-                    )
+                    found = filter_submixture(x, weights, part, degree, self.contamination, self.n_rounds)
                     filtered.append((index, found))
         measured = moments_of_all_rows(self.rows, [found for _, found in filtered])
         return [
-            Cluster(index, found.submixture.members, found.rounds, moments, kept / self.rows.total_weight)
-            for (index, found), (moments, kept) in zip(filtered, measured, strict=True)
+            Cluster(
+                index, found.submixture.members, found.rounds, moments, share, self._matched(found, moments)
+            )
+            for (index, found), (moments, share) in zip(filtered, measured, strict=True)
         ]
 
+    def _matched(self, found: FilteredSubmixture, moments: Array) -> GaussianMixture:
+        """Gaussians fitted to the moments, but none narrower than rounding or a pile-up allows."""
+        fitted = found.submixture.mapped_back(match_moments(found.filter.model, moments))
+        return replace(fitted, covariances=self.floors.widened(fitted.means, fitted.covariances))
+
     def _candidates(self, rough: GaussianMixture, clusters: list[Cluster]) -> Iterator[Candidate]:
-        """The densities that one partition yields, the most refined first."""
-        parts = [Submixture(rough, cluster.members) for cluster in clusters]
-
-        def candidate(stage: str, densities: list[PolynomialGaussianMixture]) -> Candidate:
-            density = combine(densities, np.array([cluster.kept_share for cluster in clusters]))
-            return Candidate(stage, clusters[0].rough, tuple(part.members for part in parts), density)
-
+        """The densities that one partition yields, in order of preference."""
+        index, partition = clusters[0].rough, tuple(cluster.members for cluster in clusters)
+        parts = [Submixture(rough, members) for members in partition]
+        shares = np.array([cluster.kept_share for cluster in clusters])
         bases = {"rough": [part.gaussians for part in parts]}
         if not self.literal:
-            bases = {"matched": list(map(self._matched, parts, clusters))} | bases
+            bases = {"matched": [cluster.matched for cluster in clusters]} | bases
+            plain = [PolynomialGaussianMixture.from_gaussians(matched) for matched in bases["matched"]]
+            yield Candidate("matched", index, partition, combine(plain, shares))
         for name, gaussians in bases.items():
-            with self._recording(f"The {name} components of mixture {clusters[0].rough}"):
-                yield candidate(
-                    f"{name} with multipliers", list(map(self._multiplied, parts, clusters, gaussians))
-                )
-        if not self.literal:
-            yield candidate("matched", list(map(PolynomialGaussianMixture.from_gaussians, bases["matched"])))
+            with self._recording(f"The {name} components of mixture {index}"):
+                densities = list(map(self._with_multipliers, parts, clusters, gaussians))
+                yield Candidate(f"{name} with multipliers", index, partition, combine(densities, shares))
 
-    def _matched(self, part: Submixture, cluster: Cluster) -> GaussianMixture:
-        """Gaussians fitted to the moments, but none narrower than rounding or a pile-up allows."""
-        fitted = part.mapped_back(match_moments(part.in_regular_form(part.gaussians), cluster.moments))
-        return GaussianMixture(
-            fitted.weights, fitted.means, self.floors.widened(fitted.means, fitted.covariances)
-        )
-
-    def _multiplied(
+    def _with_multipliers(
         self, part: Submixture, cluster: Cluster, gaussians: GaussianMixture
     ) -> PolynomialGaussianMixture:
         noise = self.contamination + (cluster.kept_share * self.rows.total_weight) ** -0.5
-        regular = part.in_regular_form(gaussians)
-        return part.mapped_back(
-            fit_multipliers(
-                regular, cluster.moments, degree=self.multiplier_degree, noise=noise, literal=self.literal
-            )
-        )
+        regular, degree = part.in_regular_form(gaussians), self.multiplier_degree
+        fitted = fit_multipliers(regular, cluster.moments, degree=degree, noise=noise, literal=self.literal)
+        return part.mapped_back(fitted)
 
     @contextmanager
     def _recording(self, subject: str) -> Iterator[None]:

@@ -43,9 +43,9 @@ def filter_submixture(
 
 
 def moments_of_all_rows(rows: Rows, filtered: Sequence[FilteredSubmixture]) -> list[tuple[Array, float]]:
-    """In one pass, each submixture's moments in regular form and the weight that its filter keeps."""
+    """In one pass, each submixture's moments in regular form and the share of rows its filter keeps."""
     totals = rows.reduce(lambda x, weights: tuple(np.array(each.sums(x, weights)) for each in filtered))
-    return [(sums / masses, float(masses[0])) for sums, masses in totals]
+    return [(sums / masses, float(masses[0] / rows.total_weight)) for sums, masses in totals]
 
 
 def robust_hermite_moments(
