@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import combinations_with_replacement, islice
+from itertools import combinations_with_replacement, islice, product
 
 import sympy as sp
 from sympy import Expr, Symbol
@@ -10,10 +10,11 @@ from sympy.core.evalf import PrecisionExhausted
 
 from .decision import Counterexample
 from .flattening import Flattener
-from .language import He
+from .language import He, indices_of
 from .normal_form import Normaliser
 from .obstacles import Point, Split, Stuck, Undefined
 
+MAX_LANDMARK = 40  # later failures are located by the search for a proof
 TRIAL_VALUES = [
     sp.Integer(base) ** power for base in (1, 2, 3, -1, -2, 5, -3, 7, 11, -13, 50) for power in (1, -1)
 ][1:]
@@ -26,13 +27,13 @@ def small_indices(indices: list[Symbol], number: int) -> Iterator[Point]:
         yield {index: sp.Integer(chosen.count(index)) for index in indices}
 
 
-def falling_degrees(claim: Expr) -> Iterator[Point]:
-    """The first value of an index at which a Hermite degree that falls with it is negative."""
-    for atom in sorted(claim.atoms(He), key=str):
-        start, rest = atom.args[0].as_coeff_Add()
-        for index, slope in rest.as_coefficients_dict().items():
-            if index.is_Symbol and not index.is_Dummy and slope < 0 <= start:
-                yield {index: start // -slope + 1}
+def landmarks(claim: Expr) -> Iterator[Point]:
+    """Indices at and just past a function's own constants, where it may start, stop or lose its meaning."""
+    for function in sorted(claim.atoms(sp.Function), key=sp.default_sort_key):
+        constants = [abs(argument.as_coeff_Add()[0]) for argument in function.args if argument.is_integer]
+        for index, constant in product(indices_of(function), constants):
+            if 1 < constant <= MAX_LANDMARK:
+                yield from ({index: constant + step} for step in (0, 1))
 
 
 class Refuter:

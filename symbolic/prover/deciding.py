@@ -6,7 +6,7 @@ import sympy as sp
 from sympy import Expr
 
 from .checker import check_certificate
-from .counterexamples import Refuter, falling_degrees, small_indices
+from .counterexamples import Refuter, landmarks, small_indices
 from .decision import Decision
 from .flattening import Flattener
 from .language import indices_of, stand_ins, translate
@@ -52,7 +52,7 @@ def prove(left: Expr | int, right: Expr | int) -> Decision:
         return decide("undecided", reason=str(stuck))
     indices = indices_of(sp.Tuple(*names.values()))
     refuter, search = Refuter(sides, names, indices), Search(Flattener())
-    found = refuter.search([*small_indices(indices, FIRST_TRIALS), *falling_degrees(sp.Tuple(*sides))])
+    found = refuter.search([*small_indices(indices, FIRST_TRIALS), *landmarks(sp.Tuple(*sides))])
     reason, suspects = "a proof was found, but the checker could not replay it", []
     if not found and not refuter.undefined:
         try:

@@ -75,15 +75,15 @@ class Flattener:
         if e.is_Mul:
             return self._product(sorted(e.args, key=_free_names), region)
         if e.is_Pow or isinstance(e, sp.exp) or e is sp.E:
-            return self._power(*e.as_base_exp(), region)
+            return self._power(e, region)
         if isinstance(e, Total):
-            return self._total(*e.args, region)
+            return self._total(e, region)
         if isinstance(e, Integrate):
             return self._integrate(self.terms(e.args[0], region), e.args[1], region)
         if isinstance(e, Residue):
             return self._residue(self.terms(e.args[0], region), e.args[1], region)
         if isinstance(e, Differentiate):
-            return self._differentiate(*e.args, region)
+            return self._differentiate(e, region)
         if isinstance(e, Substitute):
             body, x, value = e.args
             general = rebuild(self.terms(body, region))
@@ -121,7 +121,8 @@ class Flattener:
         self.terms(e, region)
         return e
 
-    def _power(self, base: Expr, power: Expr, region: Region) -> list[Term]:
+    def _power(self, e: Expr, region: Region) -> list[Term]:
+        base, power = e.as_base_exp()
         if base is sp.E:
             return _free(sp.exp(self._algebraic(power, region)))
         if not power.is_Rational:
@@ -157,7 +158,8 @@ class Flattener:
             result *= root_of_positive(factor, power)
         return _free(result)
 
-    def _total(self, body: Expr, k: Symbol, upper: Expr, region: Region) -> list[Term]:
+    def _total(self, e: Total, region: Region) -> list[Term]:
+        body, k, upper = e.args
         if upper != sp.oo:
             regions.require_integer(upper)
             regions.require_nonnegative(upper + 1, region, "a sum runs backwards")
@@ -212,7 +214,8 @@ class Flattener:
                 result.append(Term(binders, body.xreplace({z: name})))
         return _merged(result)
 
-    def _differentiate(self, body: Expr, x: Symbol, order: Expr, region: Region) -> list[Term]:
+    def _differentiate(self, e: Differentiate, region: Region) -> list[Term]:
+        body, x, order = e.args
         regions.require_integer(order)
         regions.require_nonnegative(order, region, "a derivative has negative order")
         terms = self.terms(body, region)

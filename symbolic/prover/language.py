@@ -34,6 +34,10 @@ class He(Function):
 class DoubleFactorial(Function):
     """DoubleFactorial(n), which SymPy's own class refuses with an error at negative even n."""
 
+    @classmethod
+    def eval(cls, n: Expr) -> Expr | None:
+        return sp.zoo if n.is_even and n.is_negative else None
+
 
 class Total(Function):
     """Total(f, k, upper), the sum of f over k = 0, ..., upper."""

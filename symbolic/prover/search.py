@@ -141,7 +141,7 @@ class Search:
             for witness in witnesses:
                 self.flattener.terms(inner.around(witness))
             return [], part
-        shortest = min((term.binders.upper for term in members), key=lambda upper: upper - binders.upper)
+        shortest = sp.Min(*(term.binders.upper for term in members))
         first, last = self._trim(shortest, inner, witnesses)
         ends = [witnesses[0].xreplace({K: last + 1}), -witnesses[0].xreplace({K: first})]
         for (upper, *_), body in members:

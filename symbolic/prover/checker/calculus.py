@@ -69,7 +69,7 @@ class Reader:
             names = {f: sorted(s.name for s in f.free_symbols if not s.is_Dummy) for f in e.args}
             return self.multiply(tuple(sorted(names, key=names.__getitem__)), sums)
         if e.is_Pow or e.func == sp.exp or e is sp.E:
-            return self.power(*e.as_base_exp(), sums)
+            return self.power(e, sums)
         if e.func in (SUM, INTEGRAL, RESIDUE, DERIVATIVE, AT):
             return getattr(self, e.name)(*e.args, sums)
         if e.func == He:
@@ -113,7 +113,8 @@ class Reader:
             result.append(total)
         return result
 
-    def power(self, base: Expr, power: Expr, sums: Sums) -> list[Product]:
+    def power(self, e: Expr, sums: Sums) -> list[Product]:
+        base, power = e.as_base_exp()
         if base is sp.E:
             need(algebraic(power, sums))
         elif not power.is_Rational:

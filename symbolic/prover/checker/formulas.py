@@ -38,7 +38,8 @@ def gaussian(body: Expr, x: Symbol, sums: Sums) -> Expr:
     polynomial, exponent = polynomial_times_exponential(inside, [x], sums)
     precision = sp.factor(-exponent.diff(x, 2))
     mean = sp.cancel(exponent.diff(x).xreplace({x: sp.S.Zero}) / precision)
-    terms, polynomial = [], sp.expand(polynomial.replace(He, sp.hermite_prob))
+    terms: list[Expr] = []
+    polynomial = sp.expand(polynomial.replace(He, sp.hermite_prob))
     while polynomial != 0:
         j = len(terms)
         terms.append(polynomial.xreplace({x: mean}) / (2 * precision) ** j / sp.factorial(j))

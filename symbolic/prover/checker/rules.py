@@ -92,7 +92,8 @@ class Replay:
         """Replace the products under one kind of binders by the boundary terms of their witnesses."""
         variables = {name: BOUND[name] for name in part["variables"]}
         inner = Product(sp.S.One, frozenset(variables.values()) - {K})
-        first = last = None
+        first: Any = None
+        last: Any = None
         if "k" in variables:
             first, last = self.decode(part["first"], {}), self.decode(part["last"], {})
             need(first.is_Integer and first >= 0 and whole(last) and nonnegative(last + 1 - first))

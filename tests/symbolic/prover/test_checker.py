@@ -1,0 +1,103 @@
+import ast
+import json
+from pathlib import Path
+
+import pytest
+from sympy import Derivative, exp, factorial, oo, sqrt
+
+from benchmarks.identities import IDENTITIES, C, He, k, line, n, upto, x
+from symbolic import check_certificate, prove
+from symbolic.prover import checker
+
+N, K, U, Z = ["free", "n"], ["bound", "k"], ["bound", "u"], ["bound", "z"]
+CANCELS = {"rule": "normal form"}
+
+
+def tamperings(data):
+    """Copies with one integer changed, or with one element of a list left out."""
+    if isinstance(data, int):
+        yield data + 1
+    elif isinstance(data, dict):
+        for key, part in data.items():
+            yield from (data | {key: changed} for changed in tamperings(part))
+    elif isinstance(data, list):
+        for i, part in enumerate(data):
+            yield data[:i] + data[i + 1 :]
+            yield from ([*data[:i], changed, *data[i + 1 :]] for changed in tamperings(part))
+
+
+def certificate(proof):
+    return {"format": 1, "below one": [], "proof": proof}
+
+
+def induction(coefficients, initial=(), telescoping=()):
+    return {
+        "rule": "induction",
+        "index": "n",
+        "coefficients": coefficients,
+        "telescoping": list(telescoping),
+        "initial": list(initial),
+        "step": CANCELS,
+    }
+
+
+@pytest.mark.parametrize("name", ["Rodrigues", "binomial theorem", "leading power", "Mehler"])
+def test_replays_a_certificate_and_rejects_every_tampering(name):
+    left, right = IDENTITIES[name]
+    genuine = json.loads(json.dumps(prove(left, right).certificate))
+    assert check_certificate(left, right, genuine)
+    # A sum may telescope from a later term on, so "first" is the one number that can change harmlessly.
+    harmful = [forged for forged in tamperings(genuine) if '"first": 1' not in json.dumps(forged)]
+    assert not any(check_certificate(left, right, forged) for forged in harmful)
+    assert not check_certificate(left, right + C(n, 12), genuine)
+    assert not check_certificate(2 * left, right, genuine)
+
+
+def test_rejects_a_recurrence_whose_leading_coefficient_vanishes():
+    # C(n, 12) starts at zero and satisfies (n - 11) D(n + 1) = (n + 1) D(n).
+    forged = induction([["Add", -1, ["Mul", -1, N]], ["Add", N, -11]], [CANCELS])
+    assert not check_certificate(C(n, 12), 0, certificate(forged))
+
+
+def test_rejects_a_witness_with_a_pole():
+    # Away from n = 0, the alternating row telescopes with G = -(-1)^k k C(n, k) / n.
+    reciprocals = [["Pow", ["gamma", at], -1] for at in (K, ["Add", N, 1, ["Mul", -1, K]])]
+    witness = ["Mul", -1, ["Pow", -1, K], ["gamma", ["Add", N, 1]], ["Pow", N, -1], *reciprocals]
+    part = {"variables": ["k"], "witnesses": [witness], "first": 0, "last": N}
+    forged = certificate(induction([1], telescoping=[part]))
+    assert not check_certificate(upto(n, (-1) ** k * C(n, k)), 0, forged)
+    shifted = json.loads(json.dumps(forged).replace(json.dumps(N), json.dumps(["Add", N, 1])))
+    assert check_certificate(upto(n + 1, (-1) ** k * C(n + 1, k)), 0, shifted)
+
+
+def test_rejects_a_witness_that_does_not_decay():
+    part = {"variables": ["u"], "witnesses": [["He", ["Add", N, 1], U]]}
+    assert not check_certificate(line((n + 1) * He(n, x)), 0, certificate(induction([1], telescoping=[part])))
+
+
+def test_rejects_a_residue_witness_that_is_wrong_at_zero():
+    # The nth derivative of 1 is n! Res z^(-n-1), and z^(-n-1) is the derivative of -z^(-n) / n unless n = 0.
+    witness = ["Mul", -1, ["gamma", N], ["Pow", Z, ["Mul", -1, N]]]
+    forged = induction([1], telescoping=[{"variables": ["z"], "witnesses": [witness]}])
+    assert not check_certificate(Derivative(1, (x, n)), 0, certificate(forged))
+
+
+def test_rejects_a_divergent_series():
+    series = upto(oo, He(k, x) ** 2 * 2**k / factorial(k))
+    assert not check_certificate(series, exp(2 * x**2 / 3) / sqrt(-3), certificate(CANCELS))
+
+
+@pytest.mark.parametrize(
+    "junk", [None, {}, "proved", certificate({"rule": "first", "indices": ["n"], "cases": []})]
+)
+def test_rejects_what_is_no_certificate(junk):
+    assert not check_certificate(n, 0, junk)
+
+
+def test_shares_no_code_with_the_prover():
+    trees = [ast.parse(path.read_text()) for path in Path(checker.__file__).parent.glob("*.py")]
+    imports = [
+        node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)
+    ]
+    assert imports
+    assert not any(getattr(node, "level", 0) > 1 or "symbolic" in ast.unparse(node) for node in imports)
