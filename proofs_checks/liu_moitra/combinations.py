@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 from flint import arb, ctx, fmpq_mat, fmpq_mpoly
+from scipy.special import factorial
 
 from proofs_checks import Evidence
 from proofs_checks.bridge import orthonormal_moments, to_numeric_polynomial
@@ -19,6 +20,7 @@ from proofs_checks.liu_moitra import rational_instances
 from symbolic import Gaussian, Mixture, formal_variables
 from symbolic.enclosures import GaussianTerm, eigenvalues, l1_norm, product_integral, rational_polynomial
 from symbolic.tensors import multinomial
+from verifygmm.hermite import multi_indices
 
 Side = Literal["density", "transform"]
 """Whether the weights are the Q_j of the density or the P_j of the generating function."""
@@ -89,12 +91,14 @@ def visibility_floor(gaussians: tuple[Gaussian, ...], degree: int, last: int, si
 
 
 def compare_layers(evidence: Evidence, gaussians: tuple[Gaussian, ...], degree: int, last: int) -> None:
-    """Both layers find the same moments, and on the line the same L1 norm, for one signed combination."""
+    """Both layers find the same moments and norms for one signed combination; the L1 norm on the line."""
     functions = basis(gaussians, degree)
     weights = [function.weights[0] / len(gaussians) for function in functions]
     mixture = Mixture(weights, [function.components[0] for function in functions])
     numeric = to_numeric_polynomial(mixture)
-    evidence.agree(orthonormal_moments(mixture, last), numeric.hermite_moments(last))
+    moments, degrees = numeric.hermite_moments(last), multi_indices(mixture.dimension, last).sum(axis=1)
+    evidence.agree(orthonormal_moments(mixture, last), moments)
+    evidence.agree(_gram([summed_terms(mixture, last)])[0, 0], factorial(degrees) @ moments**2)
     if mixture.dimension == 1:
         grid = np.linspace(-30, 30, 6001)
         quadrature = np.trapezoid(abs(numeric.density(grid[:, None])), grid)

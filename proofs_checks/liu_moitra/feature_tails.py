@@ -129,6 +129,11 @@ def subsets_keep_the_mean(evidence: Evidence, logarithms: Any = 1) -> None:
         evidence.agree(in_the_limit(ball(shares[0]), c), errors[0], 0.1)
 
 
+def mean_above(t: int) -> arb:
+    """The mean of an infinite sample of N(0, 1), once everything below t is deleted."""
+    return ball(Rational(-(t**2), 2)).exp() / (2 * arb.pi()).sqrt() / gaussian_tail(t)
+
+
 @cache
 def pseudo_stability(mixture: Mixture, m: int, eps: float, seed: int) -> float:
     """The least δ of a sample's features, in orthonormal coordinates on the symmetric tensors."""
@@ -165,12 +170,12 @@ def features_are_pseudo_stable(
         evidence.at_most(ratio, base ** (m + 1), "delta / eps", m=m, **where)
         evidence.constant("exponent needed", arb(ratio).log() / base.log(), m=m, **where)
 
-    # In the limit of an infinite sample of N(0, 1), delete everything below t.
     standard = Mixture([1], [Gaussian.standard()])
     for t in (-100, -10, -1, 1, 10):
         if (eps := gaussian_tail(-t)) < ball(largest_eps):
-            shift = ball(Rational(-(t**2), 2)).exp() / (2 * arb.pi()).sqrt() / gaussian_tail(t)
-            check(shift / eps, eps, standard, m=1, cut=t)
+            check(mean_above(t) / eps, eps, standard, m=1, cut=t)
+    # At this share it is the mean, and not the second moment, that decides delta.
+    evidence.agree(mean_above(-1), pseudo_stability(standard, 1, float(gaussian_tail(1)), 0), 0.03)
 
     shares = [Rational(1, 10), Rational(3, 100), Rational(1, 100)]
     for d, m in product(evidence.depth((1, 3), (1, 2, 3, 5)), (1, 2, 3)):

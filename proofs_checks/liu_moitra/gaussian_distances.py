@@ -165,6 +165,9 @@ def overlap_bounds_parameters(evidence: Evidence, rate: int = 8, with_balance: b
         evidence.constant("mean gap / sqrt(chi log)", pair.mean_gap / (chi * logarithm).sqrt(), **where)
         evidence.constant("covariance gap / (chi log^2)", pair.covariance_gap / (chi * logarithm**2), **where)
     compare_distances(evidence, spherical_pair(1, 1, 4, Rational(1, 4)), spherical_pair(3, 1, 4, 1))
+    # These have no closed form, so their overlaps are enclosed by way of B.
+    others = [Gaussian([4, 0, 0], sympy.diag(1, 1, 2)), Gaussian([0] * 3, sympy.diag(1, TENTH**2, TENTH**2))]
+    compare_distances(evidence, *(Pair.of(Gaussian.standard(3), other) for other in others))
 
 
 @claim(
