@@ -107,7 +107,13 @@ class DensityEstimator(DensityMixin, BaseEstimator, ABC):
 
     def _validated(self, X: Any, sample_weight: Any, reset: bool) -> Rows:
         if not (isinstance(X, Rows) or is_dask(X) or hasattr(X, "columns")):
-            X = check_array(X, ensure_all_finite=False, estimator=self, input_name="X")
+            X = check_array(
+                X,
+                ensure_all_finite=False,
+                ensure_min_samples=2 if reset else 1,
+                estimator=self,
+                input_name="X",
+            )
         rows = None if hasattr(X, "columns") and not isinstance(X, Rows) else as_rows(X, sample_weight)
         # Names are compared before cells: a column that is missing is not a column of NaN.
         header = getattr(X, "_meta", X) if rows is None else _header(rows)

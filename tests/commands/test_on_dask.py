@@ -92,10 +92,13 @@ def test_a_folder_gives_the_fit_of_its_rows(run, blobs, address, source):
     pd.testing.assert_series_equal(pd.read_csv("out.csv")["length"], blobs["length"])
 
 
-def test_an_unreachable_scheduler_is_named(run, blobs, monkeypatch):
+@pytest.mark.parametrize("listening", [False, True])
+def test_an_unreachable_scheduler_is_named(run, blobs, monkeypatch, listening):
     monkeypatch.setattr("verifygmm.cli.scheduler.PATIENCE_SECONDS", 0.3)
     blobs.to_csv("in.csv")
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
+        if listening:
+            silent.listen()
         with pytest.raises(ValueError, match="No Dask scheduler answers at 127.0.0.1"):
             run(f"fit in.csv --scheduler 127.0.0.1:{silent.getsockname()[1]}")

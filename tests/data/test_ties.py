@@ -40,3 +40,8 @@ def test_continuous_rows_have_neither():
     weights = np.random.default_rng(1).integers(1, 4, 300).astype(float)
     assert rounding_steps(normal(300), weights) == 0
     assert pile_ups(normal(300), weights) == ()
+
+
+def test_the_zeros_of_rare_counts_are_no_pile_up():
+    counts = np.random.default_rng(0).geometric(0.8, size=(20_000, 1)) - 1.0
+    assert pile_ups(counts, np.ones(20_000)) == ()

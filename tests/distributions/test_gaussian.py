@@ -18,6 +18,7 @@ def test_density_and_responsibilities_match_scipy(mixture):
     components = zip(mixture.weights, mixture.means, mixture.covariances, strict=True)
     terms = np.array([np.log(w) + multivariate_normal(mean, cov).logpdf(x) for w, mean, cov in components])
     np.testing.assert_allclose(mixture.log_density(x), logsumexp(terms, axis=0))
+    np.testing.assert_allclose(mixture.log_peaks[:, None] - mixture.squared_distances(x) / 2, terms)
     np.testing.assert_allclose(
         mixture.responsibilities(x).T, np.exp(terms - logsumexp(terms, axis=0)), atol=1e-12
     )

@@ -1,5 +1,6 @@
 """Reaching a Dask cluster, or running without one."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -22,12 +23,19 @@ def dask_scheduler(address: str | None) -> Iterator[None]:
     from distributed import Client
 
     try:
-        client = Client(address, timeout=PATIENCE_SECONDS)
+        asyncio.run(asyncio.wait_for(_greet(address), PATIENCE_SECONDS))
     except (OSError, ValueError) as error:
-        raise ValueError(f"No Dask scheduler answers at {address}: {error}") from error
-    with client:
+        raise ValueError(f"No Dask scheduler answers at {address}. {error}") from error
+    with Client(address) as client:
         try:
             client.wait_for_workers(1, timeout=10 * PATIENCE_SECONDS)
         except TimeoutError as error:
             raise ValueError(f"The Dask scheduler at {address} has no workers.") from error
         yield
+
+
+async def _greet(address: str) -> None:
+    """Shake hands first: a client would wait for ever on a port where something else listens."""
+    from distributed.comm import connect
+
+    await (await connect(address)).close()

@@ -117,7 +117,7 @@ def _rounded(mean: float, spread: float) -> str:
     """Both numbers, to the third significant digit of the spread."""
     last = int(np.floor(np.log10(spread))) - 2
     if -7 <= last <= 6:
-        return f"{mean:.{max(0, -last)}f} ± {spread:.{max(0, -last)}f}"
+        return f"{mean:z.{max(0, -last)}f} ± {spread:.{max(0, -last)}f}"
     digits = int(np.floor(np.log10(max(abs(mean), spread)))) - last
     return f"{mean:.{digits}e} ± {spread:.2e}"
 

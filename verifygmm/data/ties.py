@@ -69,7 +69,10 @@ def pile_ups(x: Array, weights: Array) -> tuple[PileUp, ...]:
         if len(values) < FEWEST_LEVELS or masses.max() < LEAST_PILE_UP * total:
             continue
         padded = np.pad(masses, 2)
-        neighbours = np.max([padded[:-4], padded[1:-3], padded[3:-1], padded[4:]], axis=0)
+        near, far = np.array([padded[1:-3], padded[3:-1]]), np.array([padded[:-4], padded[4:]])
+        # Counts may rise steeply towards a level, as Poisson's do towards 0: continue each side's ratio.
+        continued = np.divide(near**2, far, out=np.zeros_like(near), where=far > 0)
+        neighbours = np.vstack([near, far, continued]).max(axis=0)
         # Some value inside the range is popular by chance, so those need more evidence than the two ends.
         margins = np.pad(np.full(len(values) - 2, 4), 1, constant_values=1)
         piled = (masses > 3 * neighbours + margins * np.sqrt(neighbours)) & (masses >= LEAST_PILE_UP * total)

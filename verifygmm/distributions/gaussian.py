@@ -50,6 +50,11 @@ class GaussianMixture(Mixture):
         with np.errstate(divide="ignore"):
             return np.log(self.weights)
 
+    @property
+    def log_peaks(self) -> Array:
+        """log(weights[j] · N_j(means[j])), of shape (k,)."""
+        return self._log_weights + self._log_peaks
+
     def log_terms(self, x: ArrayLike) -> Array:
         """log(weights[j] · N_j(x)), of shape (n, k). Its transpose is contiguous."""
         return self._blockwise(lambda z: self._log_gaussians(z, self._log_weights), x).T

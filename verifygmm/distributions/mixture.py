@@ -71,10 +71,13 @@ class Mixture(ABC):
         columns = np.ascontiguousarray(as_points(x, self.n_columns).T)
         return self.whiteners @ (columns - self.means[:, :, None])
 
+    def squared_distances(self, x: ArrayLike) -> Array:
+        """The squared Mahalanobis distance of each row from each component, of shape (k, n)."""
+        return self._blockwise(_squared_norms, x)
+
     def _log_gaussians(self, z: Array, log_factors: Array | float = 0.0) -> Array:
         """The log of each component's density times a factor, of shape (k, n), from whitened points."""
-        terms = np.einsum("kdn,kdn->kn", z, z)
-        np.fmin(terms, FARTHEST, out=terms)
+        terms = _squared_norms(z)
         terms *= -0.5
         terms += (self._log_peaks + log_factors)[:, None]
         return terms
@@ -122,6 +125,11 @@ class Mixture(ABC):
     @abstractmethod
     def affine(self, matrix: ArrayLike, shift: ArrayLike = 0.0) -> Self:
         """The distribution of matrix @ X + shift, for a matrix of shape (e, d) and rank e."""
+
+
+def _squared_norms(z: Array) -> Array:
+    norms = np.einsum("kdn,kdn->kn", z, z)
+    return np.fmin(norms, FARTHEST, out=norms)
 
 
 def scaled_exponentials(terms: Array) -> tuple[Array, Array]:

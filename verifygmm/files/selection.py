@@ -15,7 +15,7 @@ from .cells import holds_text
 from .tables import Table
 
 ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|row(names?|_?id)?|nr\.?|no\.|#|unnamed.*|__index_level_\d+__)"
+    r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|row(names?|_?id)?|nr\.?|no\.|#|unnamed.*|__.*index.*__)"
     r"|.*[a-z]I[Dd]"
 )
 
