@@ -62,11 +62,11 @@ def decimal_mark(cells: Iterable[str], delimiter: str) -> str:
         votes += point - comma
         if point and comma and ("." in cell or "," in cell):
             ambiguous = cell
-    if votes or not ambiguous:
+    if votes:
         return "," if votes < 0 else "."
-    # Only cells such as 1.234 remain. Semicolons go with decimal commas, and other delimiters with points.
+    # No cell decides it. Semicolons go with decimal commas, and other delimiters with points.
     usual = "," if delimiter == ";" else "."
-    if usual not in ambiguous and delimiter != ",":
+    if ambiguous and usual not in ambiguous and delimiter != ",":
         raise ValueError(f"{ambiguous!r} may be a fraction or thousands. Give --decimal . or --decimal ,")
     return usual
 

@@ -1,10 +1,9 @@
 """Writing a stream of Arrow batches as a table whose text stays text in a spreadsheet."""
 
 import codecs
-import csv
-import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -17,11 +16,12 @@ import pyarrow.parquet
 from fsspec.compression import compr
 from fsspec.utils import infer_compression
 
+from ..threads import threaded_map
 from .atomic import replacing
-from .cells import NUMBER, holds_numbers, holds_text
+from .cells import NUMBER, holds_numbers
 from .tables import PARQUET
 
-FORMULA = r"^\s*[-=+@].|^[=+@\t\r]"
+FORMULA = r"^\s*([=+@]|-[0-9.,]*[^0-9.,])|^[\t\r]"
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CHARACTERS = 1_048_576, 16_384, 32_767
 
 
@@ -47,43 +47,35 @@ def check_writable(path: Path | None) -> None:
 def write_table(batches: Iterable[pa.RecordBatch], path: Path | None, dialect: Dialect) -> None:
     """Write in the format that the suffix names, or as text to standard output if there is no path."""
     check_writable(path)
+    rest = iter(batches)
+    if (first := next(rest, None)) is None:
+        raise ValueError("The table has no rows.")
+    batches, schema = chain([first], rest), first.schema
     if path is None:
-        _write_text(iter(batches), sys.stdout.buffer, dialect._replace(byte_order_mark=False))
+        _write_text(batches, schema, sys.stdout.buffer, dialect._replace(byte_order_mark=False))
         return
-    suffixes = [suffix.lower() for suffix in path.suffixes]
+    if ".tsv" in map(str.lower, path.suffixes):
+        dialect = dialect._replace(delimiter="\t")
     with replacing(path) as draft:
         if path.suffix.lower() in PARQUET:
-            _write_parquet(iter(batches), draft)
+            with pyarrow.parquet.ParquetWriter(draft, schema) as writer:
+                for batch in batches:
+                    writer.write_batch(batch.cast(schema))
         elif path.suffix.lower() == ".xlsx":
-            _write_workbook(iter(batches), draft)
+            _write_workbook(batches, schema, draft)
         else:
             with draft.open("wb") as file, compr[infer_compression(path.name)](file, mode="wb") as stream:
-                _write_text(
-                    iter(batches), stream, dialect._replace(delimiter="\t") if ".tsv" in suffixes else dialect
-                )
+                _write_text(batches, schema, stream, dialect)
 
 
-def _write_parquet(batches: Iterator[pa.RecordBatch], path: Path) -> None:
-    first = next(batches)
-    with pyarrow.parquet.ParquetWriter(path, first.schema) as writer:
-        for batch in chain([first], batches):
-            writer.write_batch(batch.cast(first.schema))
-
-
-def _write_workbook(batches: Iterator[pa.RecordBatch], path: Path) -> None:
+def _write_workbook(batches: Iterable[pa.RecordBatch], schema: pa.Schema, path: Path) -> None:
     from xlsxwriter import Workbook
 
-    options = {"constant_memory": True, "nan_inf_to_errors": True}
-    with Workbook(path, options | {"strings_to_formulas": False, "strings_to_urls": False}) as book:
-        sheet, first = book.add_worksheet(), next(batches)
-        # Even with those options, the general writer takes "{=...}" for a formula.
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-        rows = (
-            row
-            for batch in chain([first], batches)
-            for row in zip(*map(_sheet_cells, batch.columns), strict=True)
-        )
-        for number, row in enumerate(chain([first.column_names], rows)):
+    rows = (row for batch in batches for row in zip(*map(_sheet_cells, batch.columns), strict=True))
+    with Workbook(path, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, type(sheet).write_string)  # never as a formula or a link
+        for number, row in enumerate(chain([schema.names], rows)):
             if sheet.write_row(number, 0, row):
                 raise ValueError(
                     f"A sheet holds {SHEET_ROWS:,} rows of {SHEET_COLUMNS:,} cells of {SHEET_CHARACTERS:,} "
@@ -97,46 +89,39 @@ def _sheet_cells(cells: pa.Array) -> list:
     # A sheet keeps 15 digits, which would corrupt a long id.
     if pa.types.is_integer(cells.type) and np.abs(cells.drop_null().to_numpy()).max(initial=0) < 1e15:
         return cells.to_pylist()
-    return _as_text(cells, ".").to_pylist()
+    return _as_text(cells).to_pylist()
 
 
-def _write_text(batches: Iterator[pa.RecordBatch], stream: IO[bytes], dialect: Dialect) -> None:
-    first, header = next(batches), io.StringIO()
-    names = _defused(pa.array(first.column_names)).to_pylist()
-    csv.writer(header, delimiter=dialect.delimiter, lineterminator="\n").writerow(names)
-    stream.write(codecs.BOM_UTF8 * dialect.byte_order_mark + header.getvalue().encode())
-    for batch in chain([first], batches):
-        columns = [_as_text(cells, dialect.decimal) for cells in batch.columns]
-        columns = [
-            text if holds_numbers(cells) else _defused(text)
-            for cells, text in zip(batch.columns, columns, strict=True)
-        ]
-        stream.write(_lines(pa.record_batch(columns, names=batch.column_names), dialect.delimiter))
+def _write_text(
+    batches: Iterable[pa.RecordBatch], schema: pa.Schema, stream: IO[bytes], dialect: Dialect
+) -> None:
+    header = pa.record_batch([[name] for name in schema.names], names=schema.names)
+    stream.write(codecs.BOM_UTF8 * dialect.byte_order_mark)
+    for lines in threaded_map(partial(_lines, dialect=dialect), chain([header], batches)):
+        stream.write(lines)
 
 
-def _lines(batch: pa.RecordBatch, delimiter: str) -> pa.Buffer:
-    """Arrow quotes all text or none, so it is asked for quotes only when it cannot do without."""
-
-    def written(quoting: str) -> pa.Buffer:
-        sink = pa.BufferOutputStream()
-        pyarrow.csv.write_csv(
-            batch,
-            sink,
-            pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter, quoting_style=quoting),
-        )
-        return sink.getvalue()
-
-    try:
-        return written("none")
-    except pa.ArrowInvalid:
-        return written("needed")
+def _lines(batch: pa.RecordBatch, dialect: Dialect) -> pa.Buffer:
+    columns = [
+        _as_text(cells, dialect.decimal) if holds_numbers(cells) else _defused(_as_text(cells))
+        for cells in batch.columns
+    ]
+    # Arrow quotes all text or none, and most tables need none.
+    text = b"".join(cells.buffers()[2] or b"" for cells in columns)
+    quoted = any(mark in text for mark in f'"\r\n{dialect.delimiter}'.encode())
+    options = pyarrow.csv.WriteOptions(
+        include_header=False, delimiter=dialect.delimiter, quoting_style="needed" if quoted else "none"
+    )
+    sink = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(pa.record_batch(columns, names=batch.column_names), sink, options)
+    return sink.getvalue()
 
 
-def _as_text(cells: pa.Array, decimal: str) -> pa.Array:
+def _as_text(cells: pa.Array, decimal: str = ".") -> pa.Array:
     if pa.types.is_nested(cells.type) or "binary" in str(cells.type):
         return pa.array([None if cell is None else str(cell) for cell in cells.to_pylist()], pa.string())
-    text = cells if holds_text(cells) else cells.cast(pa.string())
-    return pc.replace_substring(text, ".", decimal) if holds_numbers(cells) and decimal != "." else text
+    text = cells.cast(pa.string())
+    return pc.replace_substring(text, ".", decimal) if decimal != "." else text
 
 
 def _defused(text: pa.Array) -> pa.Array:
