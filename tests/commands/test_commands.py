@@ -102,3 +102,12 @@ def test_an_error_is_one_line_and_a_failing_exit():
 def test_the_demo_shows_the_robust_fit_ahead(run):
     plain, robust = (float(line.split()[-1]) for line in run("demo").splitlines() if " fit " in line)
     assert robust < 0.05 < 0.15 < plain
+
+
+@pytest.mark.parametrize(("law", "fits"), [("normal", True), ("exponential", False)])
+def test_the_goodness_of_fit_names_a_skewed_column(run, law, fits):
+    rng = np.random.default_rng(0)
+    pd.DataFrame({"a": rng.normal(size=2000).round(1), "b": getattr(rng, law)(size=2000)}).to_csv("in.csv")
+    found = json.loads(run("fit in.csv -k 1 --json"))["largest_gap"]
+    assert (found["gap"] < found["by_chance"]) == fits
+    assert fits or found["column"] == "b"

@@ -53,6 +53,15 @@ def test_every_estimator_fits_in_twelve_passes_and_scores_lazily(x, kind, parame
     np.testing.assert_allclose(scores.compute(), model.score_samples(x))
 
 
+def test_robust_moments_do_not_depend_on_where_the_rows_are():
+    x = np.random.default_rng(0).normal(size=(5000, 2))
+    x[:200] += 20
+    lazy, local = (
+        verifygmm.robust_hermite_moments(rows, 2) for rows in (da.from_array(x, chunks=(200, 2)), x)
+    )
+    np.testing.assert_allclose(lazy, local, atol=0.02)
+
+
 def test_killing_a_worker_changes_nothing(x, address, tmp_path):
     fuse = tmp_path / "fuse"
 

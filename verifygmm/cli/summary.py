@@ -10,6 +10,7 @@ from ..estimator import DensityEstimator, MixtureEstimator
 from ..files.dataset import Dataset
 from ..files.tables import Table
 
+COMPARED_ROWS = 10_000
 SIDE_BY_SIDE = 4  # components in one block of the printed table
 
 
@@ -39,6 +40,7 @@ def summarise(
         "false_alarm_rate": false_alarm_rate,
         "contamination": model.contamination,
         "corrupted_share": getattr(model, "corrupted_share_", None),
+        "largest_gap": _largest_gap(model, dataset, threshold),
         "misfit": getattr(model, "misfit_", None),
         "set_aside_groups": [
             {"size": group.size, "centre": group.centre.tolist()}
@@ -49,6 +51,24 @@ def summarise(
             for pile in getattr(model, "pile_ups_", ())
         ],
     }
+
+
+def _largest_gap(model: DensityEstimator, dataset: Dataset, threshold: float) -> dict[str, Any]:
+    """The column whose distribution function is furthest from the model's, without suspects on either side."""
+    rng, density = np.random.default_rng(0), model.distribution_
+    x, weights = dataset.rows.as_counts().subsample(COMPARED_ROWS, rng)
+    weights = weights * (density.log_density(x) >= threshold)
+    draws = density.sample(2 * COMPARED_ROWS, rng)
+    draws = np.sort(draws[density.log_density(draws) >= threshold].T)
+    gaps = []
+    for column, drawn in zip(x.T, draws, strict=True):
+        values, members = np.unique(column, return_inverse=True)
+        shares = np.bincount(members, weights) / weights.sum()
+        # The middle of each jump, so that rounding is not taken for misfit.
+        gaps.append(np.abs(shares.cumsum() - shares / 2 - np.searchsorted(drawn, values) / len(drawn)).max())
+    # Kolmogorov's tail is below 2 exp(−2t²); this is its 5% point for the worst of the columns.
+    chance = np.sqrt(np.log(40 * len(gaps)) / 2 * (1 / weights.sum() + 1 / draws.shape[1]))
+    return {"column": dataset.columns[np.argmax(gaps)], "gap": max(gaps), "by_chance": chance}
 
 
 def as_json(summary: dict[str, Any]) -> str:
@@ -101,8 +121,12 @@ def _findings(summary: dict[str, Any]) -> list[str]:
             f"Set aside as corruption: {summary['corrupted_share']:.1%}, "
             f"of at most {100 * summary['contamination']:g}% (--contamination)."
         )
+    lines.append(
+        "Goodness of fit: the largest gap between fitted and observed cumulative shares is {gap:.1%}, "
+        "in {column}; chance explains up to {by_chance:.1%}.".format(**summary["largest_gap"])
+    )
     if summary["misfit"] is not None:
-        lines.append(f"Goodness of fit: misfit {summary['misfit']:.3f} (0 means no sign of misfit).")
+        lines.append(f"Misfit of the Gaussian shape: {summary['misfit']:.3f} (0 means no sign of any).")
     for group in summary["set_aside_groups"]:
         centre = ", ".join(f"{n} {v:.4g}" for n, v in zip(summary["columns"], group["centre"], strict=True))
         lines.append(f"A group of about {group['size']:,.0f} rows was set aside, at {centre}.")

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..data import Rows
+from ..distributions import Density
 from ..estimator import DensityEstimator
 from .figures import styled
 from .panels import draw_contours, draw_histogram, draw_rug, view
@@ -57,11 +58,23 @@ def plot_fit(
 
     def panel(axes: Axes, across: int, up: int, size: float) -> None:
         if across == up:
-            draw_histogram(axes, distribution.marginal([up]), x[:, up], weights, suspect, tuple(limits[up]))
+            draw_histogram(
+                axes,
+                _marginal(distribution, [up], rows.n_columns),
+                x[:, up],
+                weights,
+                suspect,
+                tuple(limits[up]),
+            )
         else:
             pair = [across, up]
             draw_contours(
-                axes, distribution.marginal(pair), x[few][:, pair], suspect[few], limits[pair], size
+                axes,
+                _marginal(distribution, pair, rows.n_columns),
+                x[few][:, pair],
+                suspect[few],
+                limits[pair],
+                size,
             )
 
     if len(shown) <= 2:
@@ -89,6 +102,16 @@ def plot_fit(
         f"{type(estimator).__name__}: {weights @ suspect / weights.sum():.1%} of rows suspect{part}"
     )
     return figure
+
+
+def _marginal(distribution: Any, columns: list[int], n_columns: int) -> Density:
+    if columns == list(range(n_columns)):
+        return distribution
+    if not hasattr(distribution, "marginal"):
+        raise ValueError(
+            "This density has no marginals, so it can be drawn only whole, in one or two columns."
+        )
+    return distribution.marginal(columns)
 
 
 def _positions(columns: Sequence[str | int], names: list[str]) -> list[int]:
