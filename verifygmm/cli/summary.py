@@ -54,7 +54,7 @@ def summarise(
 
 
 def _largest_gap(model: DensityEstimator, dataset: Dataset, threshold: float) -> dict[str, Any]:
-    """The column whose distribution function is furthest from the model's, without suspects on either side."""
+    """The column whose distribution function is furthest from the model's, leaving suspects out of both."""
     rng, density = np.random.default_rng(0), model.distribution_
     x, weights = dataset.rows.as_counts().subsample(COMPARED_ROWS, rng)
     weights = weights * (density.log_density(x) >= threshold)
