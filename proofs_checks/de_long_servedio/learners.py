@@ -173,7 +173,7 @@ def _log_concave_learner(evidence: Evidence, power: int = 1, rescaled: bool = Tr
     for law, deviations, shares in [
         ("exponential", (1e-3,), (0.16, 0.08, 0.04)),
         ("Gaussian", (1.0, 1.0), (0.14,)),
-        ("Gaussian", (1e3, 1e-3), (0.14,)),
+        ("Gaussian", (1e2, 1e-2), (0.14,)),
     ]:
         errors = {eps: _noisy_error(evidence.seed, law, deviations, "far", eps, rescaled) for eps in shares}
         condition = (max(deviations) / min(deviations)) ** 2

@@ -13,14 +13,14 @@ from verifygmm.fourier.paper.regularity import TailBound, tail_radius
 from verifygmm.fourier.paper.transformation import compute_transformation, rescale
 from verifygmm.robust import select_density
 
-MAX_DIMENSION = 3
 MAX_CONTAMINATION = 0.2
 MIN_ROWS = 20
 _MAX_CUTOFF = {1: 512, 2: 90, 3: 15}  # By dimension; at each, a value takes some microseconds.
+MAX_DIMENSION = max(_MAX_CUTOFF)
 _LARGEST_BATCH = 200
 _WIDTH_PER_ACCURACY = 6  # The mollifier's half-width, in standard deviations, for each unit of accuracy.
 _SELECTION_SHARE = 0.2
-_SINGULAR = 1e-12
+_SINGULAR = 1e-14  # A smaller variance, in units of the range, may be rounding error.
 
 
 def _whitening(batch: np.ndarray) -> np.ndarray | None:
