@@ -23,8 +23,9 @@ NOTATION = {
 
 
 def cancellation(goal: Expr, flattener: Flattener, depth: int, label: str) -> Iterator[Step]:
-    reduction = " once degrees are reduced by He(n+1) = x He(n) − n He(n−1)" if goal.has(He) else ""
-    yield Step(depth, f"{label}: all terms cancel{reduction}.")
+    degrees = [atom.args[0] for _, body in flattener.terms(goal) for atom in body.atoms(He)]
+    reduction = " once degrees are reduced by He(n+1) = x He(n) − n He(n−1)"
+    yield Step(depth, f"{label}: all terms cancel{'' if all(d.is_number for d in degrees) else reduction}.")
     if depth > 0:
         return
     parts = sp.preorder_traversal(goal)
