@@ -122,7 +122,9 @@ def one_coefficient(evidence: Evidence, power: float = 1) -> None:
     for tolerance in (0.3, 0.1, 0.02):
         n = paper.hoeffding_size(tolerance**power, failure)
         samples = twin(STAIRS).sample(trials * n, evidence.rng).reshape(trials, n, 1)
-        errors = np.abs([paper.empirical_coefficients(x, frequency)[-1] - exact for x in samples])
+        estimates = np.array([paper.empirical_coefficients(x, frequency)[-1] for x in samples])
+        errors = np.abs(estimates - exact)
+        evidence.agree(exact, estimates.mean(), 6 / math.sqrt(trials * n))
         evidence.rarely("misses", int(np.sum(errors > tolerance)), trials, failure, eta=tolerance)
         evidence.constant(
             "error * sqrt(draws)", np.quantile(errors, 1 - failure) * math.sqrt(n), eta=tolerance

@@ -88,8 +88,7 @@ def _risks(size: int, draws: int) -> list[tuple[str, fmpq, arb, dict[str, fmpq]]
             correction=r"$\int |f_i - f_j| \ge \alpha$",
             fix={"alpha_per_distance": 1},
             note="The hypothesis is in half the distance and the conclusion in the whole. Read in one "
-            r"convention, the flat density can have error $\alpha/4$ with no draws. The displayed bound is "
-            r"restored from context.",
+            r"convention, the flat density can have error $\alpha/4$ with no draws.",
         )
     ],
 )

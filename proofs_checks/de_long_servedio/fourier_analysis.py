@@ -84,6 +84,9 @@ def parseval(evidence: Evidence, side: int = 2) -> None:
         # Each shape is unimodal, so a coefficient is at most 2 max f / (π |ξ|).
         rest = 2 * (2 * density.norm(math.inf) / arb.pi()) ** 2 / cutoff
         evidence.close(partial / side, (density * density).integral(), rest / side, shape=name)
+        values = synthesise(_coefficients(density, 10), np.linspace(-1, 1, 32, endpoint=False))
+        low = map(density.fourier_ball, range(-10, 11))
+        evidence.agree(sum(c * c.conjugate() for c in low) / 2, 2 * np.mean(np.abs(values) ** 2))
 
 
 @claim(

@@ -60,6 +60,9 @@ def axis_shift(evidence: Evidence, power: int = 1) -> None:
         where = {"T": half_side, "d": dimension, "pattern": name, "kappa": step}
         evidence.at_most(distance, 5 * step / (2 * half_side**power), "distance", **where)
         evidence.constant("distance T / kappa", distance * half_side / step, **where)
+    bits, quarters = extreme_patterns(4, 1, evidence.rng)["random"], np.arange(-5, 5, 0.25)
+    numeric = np.abs(np.diff(paper.Checkerboard(bits).density(quarters))).sum() / 4
+    evidence.agree(checkerboard(bits).shift_distance([fmpq(1, 4)]), numeric)
 
 
 @claim(

@@ -13,8 +13,6 @@ from symbolic.enclosures import rational
 from symbolic.piecewise import bump_height, bump_squared_norm, bump_transform, mollifier_transform
 from verifygmm.fourier import paper
 
-RESTORED_BUMP = "The bump's formula is restored from context"
-
 
 def _envelope(frequency: fmpq, root: Fraction) -> arb:
     """exp(-s^root) s^(-3/4)."""
@@ -35,7 +33,7 @@ def _envelope(frequency: fmpq, root: Fraction) -> arb:
             printed=r"$\xi \in \mathbb{Z} \setminus \{0\}$",
             correction=r"$\xi \in \mathbb{Z}$ with $|\xi| \ge 2$",
             fix={"lowest": 2},
-            note=rf"The bound is asymptotic: $\hat b(1) = 0.4065$ exceeds $1/e$. {RESTORED_BUMP}.",
+            note=r"The bound is asymptotic: $\hat b(1) = 0.4065$ exceeds $1/e$.",
         )
     ],
 )
@@ -63,7 +61,7 @@ def bump_decay(evidence: Evidence, lowest: int = 1, root: Fraction = Fraction(1,
             correction=r"$\|\xi\|_\infty \ge t \ge 2/\gamma$",
             fix={"least_product": 2},
             note=r"It fails for $\gamma t$ near 0.8, by up to a fifth; the learner's cutoff is far "
-            f"beyond that. {RESTORED_BUMP}.",
+            "beyond that.",
         )
     ],
 )
@@ -97,7 +95,7 @@ def mollifier_decay(
             printed=r"$c_0 \approx 1.067$",
             correction=r"$c_0 = 0.828568839869105$",
             fix={"height": "0.828568839869105"},
-            note=f"With the printed constant the bump has mass 1.288. {RESTORED_BUMP}.",
+            note="With the printed constant the bump has mass 1.288.",
         ),
         Erratum(
             "missing hypothesis",
@@ -105,8 +103,7 @@ def mollifier_decay(
             correction=r"$\|b_{d,\gamma}\|_2^2 \le (c_0/\gamma)^{d}$; the printed bound needs $\gamma \le 1$",
             fix={"norm_power": 1},
             note=r"The squared norm is $(0.675/\gamma)^d$. The learner has $\gamma < 1/2$ and is not "
-            r"affected. "
-            f"{RESTORED_BUMP}.",
+            r"affected.",
         ),
     ],
 )
