@@ -124,7 +124,7 @@ def full_algorithm(evidence: Evidence, refined: bool = True) -> None:
         evidence.constant("error after / before", distance(truth, result) / before, method=method)
         evidence.close(masses(result).sum(), 1, 1e-6, "mass", method=method)
     truth, stages = from_a_sample(evidence.seed, "practical")
-    for candidate in stages.candidates[:-1]:
+    for candidate in stages.candidates[:3]:  # those of the partition by overlap
         evidence.at_most(
             distance(truth, candidate.density), 0.04, "error of a stage / 4 eps", stage=candidate.stage
         )

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..data import Rows
 from ..distributions import GaussianMixture, PolynomialGaussianMixture
+from ..hermite import n_features
 from ..mixtures.floors import Floors
 from ..progress import report
 from ..robust import select_density
@@ -23,6 +24,8 @@ from .submixtures import Submixture, combine
 
 DRAWS = 60_000  # in the tournament
 RESOLUTION = 1.5 / DRAWS**0.5  # three standard errors of a mass from that many
+TAIL_REACH = 3  # the higher moments are about this many times as noisy as a mean
+MOST_FOR_SINGLETONS = 300  # features, beyond which a second partition takes too long
 
 
 class Cluster(NamedTuple):
@@ -41,11 +44,12 @@ class Cluster(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """A density in the tournament, and where it came from."""
+    """A density in the tournament, where it came from, and the share of the rows that its filters removed."""
 
     stage: str
     rough: int
     partition: Partition
+    set_aside: float
     density: PolynomialGaussianMixture
 
 
@@ -70,14 +74,6 @@ class Stages(NamedTuple):
     discrepancies: Array
     winner: int
     failures: tuple[str, ...]
-
-    def set_aside(self, candidate: Candidate) -> float:
-        """The share of the rows that the filters of this candidate's clusters removed."""
-        ours = [cluster for cluster in self.clusters if cluster.rough == candidate.rough]
-        used = [
-            cluster for cluster in ours if cluster.members in candidate.partition or not candidate.partition
-        ]
-        return max(0.0, 1 - sum(cluster.kept_share for cluster in used))
 
 
 @dataclass
@@ -124,9 +120,10 @@ class Learner:
         """The candidates in order of preference, and the discrepancy that counts against none of them."""
         if self.literal:
             return refined, RESOLUTION
+        set_aside = {candidate.rough: candidate.set_aside for candidate in reversed(refined)}
         plain = [
-            Candidate("rough", index, (), PolynomialGaussianMixture.from_gaussians(mixture))
-            for index, mixture in enumerate(rough)
+            Candidate("rough", index, (), set_aside.get(index, 0.0), density)
+            for index, density in enumerate(map(PolynomialGaussianMixture.from_gaussians, rough))
         ]
         if not trust_rough:
             return refined + plain, RESOLUTION
@@ -135,6 +132,11 @@ class Learner:
         explicable = self.contamination + piled + 2 / np.sqrt(self.rows.total_weight) + RESOLUTION
         return [plain[0], *refined, *plain[1:]], min(explicable, 0.49)
 
+    @property
+    def noise(self) -> float:
+        """The error that corruption and sampling leave in a mean, in standard deviations."""
+        return self.contamination + self.rows.total_weight**-0.5
+
     def _degree(self, n_components: int) -> int:
         rows = self.rows
         return self.degree or default_degree(rows.n_columns, rows.total_weight, n_components, self.literal)
@@ -142,8 +144,12 @@ class Learner:
     def _partitions(self, mixture: GaussianMixture) -> list[Partition]:
         if self.literal:
             return all_partitions(mixture.n_components)
-        # Rows shared between clusters do less harm than corruption or sampling, below this overlap.
-        return [overlap_partition(mixture, max(self.contamination, self.rows.total_weight**-0.5))]
+        # Below this overlap, the rows that clusters share do less harm than the noise.
+        partitions = [overlap_partition(mixture, self.noise)]
+        singletons = tuple((j,) for j in range(mixture.n_components))
+        # Alone, a component rests on low moments, which corruption moves least.
+        affordable = n_features(mixture.n_columns, self._degree(1)) <= MOST_FOR_SINGLETONS
+        return partitions + [singletons] * (affordable and singletons not in partitions)
 
     def _clusters(self, rough: Sequence[GaussianMixture], x: Array, weights: Array) -> list[Cluster]:
         """Filter every submixture that some partition needs, then measure them all in one pass."""
@@ -165,7 +171,7 @@ class Learner:
 
     def _matched(self, found: FilteredSubmixture, moments: Array) -> GaussianMixture:
         """Gaussians fitted to the moments, but none narrower than rounding or a pile-up allows."""
-        fitted = found.submixture.mapped_back(match_moments(found.filter.model, moments))
+        fitted = found.submixture.mapped_back(match_moments(found.filter.model, moments, self.noise))
         return replace(fitted, covariances=self.floors.widened(fitted.means, fitted.covariances))
 
     def _candidates(self, rough: GaussianMixture, clusters: list[Cluster]) -> Iterator[Candidate]:
@@ -173,22 +179,28 @@ class Learner:
         index, partition = clusters[0].rough, tuple(cluster.members for cluster in clusters)
         parts = [Submixture(rough, members) for members in partition]
         shares = np.array([cluster.kept_share for cluster in clusters])
+        origin = index, partition, max(0.0, 1 - float(shares.sum()))
         bases = {"rough": [part.gaussians for part in parts]}
         if not self.literal:
             bases = {"matched": [cluster.matched for cluster in clusters]} | bases
             plain = [PolynomialGaussianMixture.from_gaussians(matched) for matched in bases["matched"]]
-            yield Candidate("matched", index, partition, combine(plain, shares))
+            yield Candidate("matched", *origin, combine(plain, shares))
         for name, gaussians in bases.items():
             with self._recording(f"The {name} components of mixture {index}"):
                 densities = list(map(self._with_multipliers, parts, clusters, gaussians))
-                yield Candidate(f"{name} with multipliers", index, partition, combine(densities, shares))
+                yield Candidate(f"{name} with multipliers", *origin, combine(densities, shares))
 
     def _with_multipliers(
         self, part: Submixture, cluster: Cluster, gaussians: GaussianMixture
     ) -> PolynomialGaussianMixture:
-        noise = self.contamination + (cluster.kept_share * self.rows.total_weight) ** -0.5
-        regular, degree = part.in_regular_form(gaussians), self.multiplier_degree
-        fitted = fit_multipliers(regular, cluster.moments, degree=degree, noise=noise, literal=self.literal)
+        regular = part.in_regular_form(gaussians)
+        fitted = fit_multipliers(
+            regular,
+            cluster.moments,
+            degree=self.multiplier_degree,
+            noise=TAIL_REACH * self.noise,
+            literal=self.literal,
+        )
         return part.mapped_back(fitted)
 
     @contextmanager

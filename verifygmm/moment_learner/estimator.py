@@ -134,5 +134,5 @@ class HermiteMixtureDensity(MixtureEstimator):
             warnings.warn(f"A candidate was left out. {failure}", ConvergenceWarning, stacklevel=3)
         winner = stages.candidates[stages.winner]
         self.distribution_ = winner.density.heaviest_first()
-        self.corrupted_share_ = stages.set_aside(winner)
+        self.corrupted_share_ = winner.set_aside
         self.pile_ups_ = learner.floors.pile_ups

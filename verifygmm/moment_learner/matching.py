@@ -9,6 +9,7 @@ from ..hermite import degree_of, hermite_expansion
 from .products import feature_products
 
 RIDGE = 1e-10  # of each feature's mean square: rounding has decided anything smaller
+ROUGHNESS = 0.2  # the expected error of a rough mean or covariance, in standard deviations
 STEPS = 12
 LONGEST_STEP = 0.5
 
@@ -35,11 +36,12 @@ def multiplier_design(mixture: GaussianMixture, degree: int, multiplier_degree: 
     return np.hstack([hermite_expansion(mean, root, degree, multiplier_degree) for mean, root in components])
 
 
-def match_moments(start: GaussianMixture, moments: Array) -> GaussianMixture:
+def match_moments(start: GaussianMixture, moments: Array, noise: float = 0.0) -> GaussianMixture:
     """The mixture near `start` whose Hermite moments are closest to these, by damped Gauss-Newton steps.
 
     A small change of a Gaussian multiplies it by a quadratic, so the Jacobian is the multipliers' design.
-    Directions that the moments barely determine stay near `start`. Costs O(f³) for f moments.
+    Directions that the moments barely determine, given their `noise` in standard deviations, stay near
+    `start`. Costs O(f³) for f moments.
 
     Examples
     --------
@@ -54,7 +56,7 @@ def match_moments(start: GaussianMixture, moments: Array) -> GaussianMixture:
     for _ in range(STEPS):
         design = whitener @ multiplier_design(mixture, degree, 2)
         design *= np.repeat(mixture.weights, design.shape[1] // mixture.n_components)
-        damping = residual @ residual / 10 + RIDGE**2
+        damping = residual @ residual / 10 + STEPS * (noise / ROUGHNESS) ** 2 + RIDGE**2
         step = np.linalg.lstsq(design.T @ design + damping * np.eye(design.shape[1]), design.T @ residual)[0]
         step *= LONGEST_STEP / max(np.abs(step).max(), LONGEST_STEP)
         for length in (1, 1 / 4, 1 / 16):

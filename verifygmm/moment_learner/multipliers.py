@@ -7,13 +7,12 @@ import numpy as np
 from ..arrays import Array
 from ..distributions import GaussianMixture, PolynomialGaussianMixture
 from ..hermite import degree_of, multi_indices, n_features
-from .matching import moment_whitener, multiplier_design
+from .matching import ROUGHNESS, moment_whitener, multiplier_design
 from .products import product_table, root_factorials, squared
 from .programs import solve
 
 Positivity = Literal["sum of squares", "square", "power"]
 
-ROUGHNESS = 0.2  # the expected size of a multiplier's terms of degree 1 and 2; degrees 3 and 4 get its square
 LEAST_SHARE = 0.1  # of its rough weight, that a component keeps
 LARGEST_GRAM = 21  # rows of a Gram matrix in one semidefinite program, as for degree 4 in 5 dimensions
 
@@ -110,6 +109,7 @@ def _least_squares(
         metric = np.diag(root_factorials(1, matched)[multi_indices(d, matched).sum(axis=1)])
     else:
         metric = moment_whitener(rough, matched)
+    # A small error in a Gaussian is a quadratic factor, and enters degrees 3 and 4 only when squared.
     expected = ROUGHNESS ** np.maximum((multi_indices(d, degree).sum(axis=1) + 1) // 2, 1)
     ridge = noise / np.outer(np.sqrt(rough.weights), expected).ravel()
     unchanged = np.outer(rough.weights, np.eye(1, len(expected))).ravel()

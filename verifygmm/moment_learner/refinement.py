@@ -116,7 +116,7 @@ def refine_moments(
     if literal:
         extended, slack = fit_recurrence(moments, d, model.n_components).extend(moments, 2 * degree), 1.0
     else:
-        model = match_moments(model, moments)
+        model = match_moments(model, moments, contamination + weights.sum() ** -0.5)
         extended, slack = model.hermite_moments(2 * degree), _slack(contamination, degree)
     return filter_moments(x, weights, model, slack * feature_covariance(extended, d), contamination, literal)
 
