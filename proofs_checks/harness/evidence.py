@@ -51,7 +51,7 @@ class Evidence:
         self.rigorous = True
         self.binomial_tests = 0
         self.comparisons = 0
-        self.measurements: dict[str, Measurement] = {}
+        self.measurements: dict[tuple[str, str], Measurement] = {}
         self.sweeps: list[Sweep] = []
 
     def depth(self, usual: T, thorough: T) -> T:
@@ -115,7 +115,7 @@ class Evidence:
         else:
             gap, rigorous = abs(real(left) - real(right)), is_rigorous(left, right)
         if not is_at_most(gap, tolerance):
-            self._refute(what, left, f"= (to {brief(plain(tolerance))})", right, where, rigorous)
+            self._refute(what, left, f"within {brief(plain(tolerance))} of", right, where, rigorous)
         self._support(where, rigorous)
 
     def exponent(
@@ -141,13 +141,13 @@ class Evidence:
         name = what + "".join(f", {key} = {brief(plain(value))}" for key, value in where.items())
         across, up = ([float(real(v)) for v in values] for values in (xs, ys))
         self.sweeps.append(Sweep(name, against, across, up, float(slope), float((v0 - slope * u0).exp())))
-        label = f"exponent of {name} in {against}"
-        self.measurements[label] = Measurement(label, "exponent", float(slope), {})
+        label = f"exponent of {what} in {against}"
+        self.measurements[name, against] = Measurement(label, "exponent", float(slope), plain(where))
         rigorous = is_rigorous(*xs, *ys)
         for relation, limit, sides in (("≥", at_least, (at_least, slope)), ("≤", at_most, (slope, at_most))):
             if limit is not None and not is_at_most(*sides):
                 swept = where | {against: across, what: up}
-                self._refute(f"exponent of {what} in {against}", slope, relation, limit, swept, rigorous)
+                self._refute(label, slope, relation, limit, swept, rigorous)
         if at_least is not None or at_most is not None:
             for x in xs:
                 self._support(where | {against: x}, rigorous)
@@ -206,7 +206,7 @@ class Evidence:
         worst: Callable[..., Any],
         where: dict[str, Any],
     ) -> None:
-        key = f"{kind} {name}"
+        key = name, kind
         if (
             key not in self.measurements
             or worst(self.measurements[key].value, value) != self.measurements[key].value

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, Literal
 
 Verdict = Literal["proved", "certified", "tested", "refuted", "undecided"]
@@ -16,8 +17,12 @@ def brief(value: Any, length: int = 120) -> str:
     """A value on one short line."""
     if isinstance(value, list):
         text = f"[{', '.join(map(brief, value))}]"
+    elif isinstance(value, float | complex):
+        text = f"{value if value.imag else value.real:.6g}"
+    elif isinstance(value, Fraction) and len(str(value)) > 9 and 1e-300 < abs(value) < 1e300:
+        text = f"{float(value):.6g}"
     else:
-        text = f"{value:.6g}" if isinstance(value, float) else " ".join(str(value).split())
+        text = " ".join(str(value).split())
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
@@ -36,7 +41,8 @@ class Counterexample:
     def __str__(self) -> str:
         place = f"at {_instance(self.where)}: " if self.where else ""
         subject = f" ({self.what})" if self.what else ""
-        return f"{place}{brief(self.left)} {self.relation} {brief(self.right)} fails{subject}"
+        claimed = f"{self.relation} {brief(self.right)}".removeprefix("= ")
+        return f"{place}found {brief(self.left)}, claimed {claimed}{subject}"
 
 
 @dataclass(frozen=True)

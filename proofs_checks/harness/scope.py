@@ -51,7 +51,7 @@ def _range(values: list[Any]) -> str:
     """Numbers by their ends, and labels by name; anything else is too long to list."""
     if all(isinstance(value, str) for value in values):
         labels = list(dict.fromkeys(values))
-        return f"of {len(labels)} kinds" if len(labels) > MOST_NAMED else "= " + ", ".join(labels)
+        return f"of {len(labels)} kinds" if len(labels) > MOST_NAMED else f"in {{{', '.join(labels)}}}"
     numbers = []
     for value in values:
         if not isinstance(number := plain(value), int | float | Fraction):

@@ -75,6 +75,8 @@ def plain(value: Any) -> Any:
         return int(fraction) if fraction.denominator == 1 else fraction
     if isinstance(value, (*FLOATS, flint.arb)):
         return float(value)
+    if isinstance(value, flint.acb):
+        return complex(value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
     return value if isinstance(value, bool | complex | str | None) else str(value)

@@ -1,0 +1,80 @@
+"""A bug in either layer, or in any stage of a learner, makes `verifygmm check` fail."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+# name: (file, correct text, faulty text, a statement that notices)
+BUGS = {
+    "exact Hermite recurrence, sign": (
+        "symbolic/hermite.py",
+        "x * current - m * variance",
+        "x * current + m * variance",
+        "LM-4.3",
+    ),
+    "numeric Hermite recurrence, sign": (
+        "verifygmm/hermite/features.py",
+        "following -= m**0.5",
+        "following += m**0.5",
+        "LM-4.3",
+    ),
+    "product rule, dropped term": (
+        "symbolic/normal_form.py",
+        "for s in range(self.order + 1):",
+        "for s in range(1):",
+        "LM-4.23",
+    ),
+    "tensor weight": (
+        "symbolic/tensors.py",
+        "c / prod(map(multinomial, key))",
+        "c / prod(map(len, key))",
+        "LM-3.15",
+    ),
+    "series of a weight, power for falling factorial": (
+        "symbolic/generating.py",
+        "perm(m, s) * c",
+        "m**s * c",
+        "LM-4.8",
+    ),
+    "transform, sign": ("symbolic/mixtures.py", "sympy.I * a - b / 2", "-sympy.I * a - b / 2", "LM-4.15"),
+    "numeric moments, transpose": (
+        "verifygmm/hermite/expansion.py",
+        "matrix @ matrix.T - np.eye(d)",
+        "matrix.T @ matrix - np.eye(d)",
+        "LM-4.9",
+    ),
+    "convolution, factorial": (
+        "symbolic/piecewise/polynomials.py",
+        "/ math.factorial(j + k + 1)",
+        "/ math.factorial(j + k)",
+        "DLS-5",
+    ),
+    "Fourier synthesis, mirror image": (
+        "verifygmm/fourier/paper/series.py",
+        "_blocks_of_waves(-finite_points(",
+        "_blocks_of_waves(finite_points(",
+        "DLS-7",
+    ),
+}
+
+
+@pytest.mark.parametrize("file, correct, faulty, statement", BUGS.values(), ids=BUGS)
+def test_the_check_fails(tmp_path, file, correct, faulty, statement):
+    for package in ("symbolic", "verifygmm", "proofs_checks"):
+        shutil.copytree(ROOT / package, tmp_path / package)
+    source = (ROOT / file).read_text(encoding="utf-8")
+    assert source.count(correct) == 1
+    (tmp_path / file).write_text(source.replace(correct, faulty), encoding="utf-8")
+
+    # `python -m` imports from the working folder first, so this runs the faulty copy.
+    command = [sys.executable, "-m", "verifygmm.cli", "check", statement, "--json", "report.json"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 1
+    (result,) = json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))["statements"]
+    assert result["verdict"] in ("refuted", "undecided")
+    assert "crashed" not in result["reason"]
