@@ -1,4 +1,4 @@
-"""Total variation from known densities. Each limit is about half as much again as the usual error."""
+"""Total variation from known densities."""
 
 import numpy as np
 import pytest
@@ -8,6 +8,9 @@ from scipy.signal import find_peaks
 from verifygmm import FourierDensity, GaussianMixture, total_variation
 
 SHEAR = np.array([[1.0, 0.4, 0.2], [-0.3, 1.0, 0.5], [0.6, 0.1, 1.0]])
+
+HALVES = 0.5 ** np.arange(6)
+COMB = GaussianMixture(HALVES / HALVES.sum(), 9 * HALVES[:, None], HALVES[:, None, None] ** 2)
 
 
 class Product:
@@ -54,6 +57,7 @@ CASES = {
     "sheared laplace": (Product(stats.laplace, 2), 0.035),
     "banana": (Banana(2), 0.06),
     "banana in six dimensions": (Banana(6), 0.08),
+    "ever narrower, lighter peaks": (COMB, 0.03),
     "far peaks on a line": (far_peaks(1), 0.03),
     "far peaks in space": (far_peaks(3), 0.04),
 }
@@ -88,9 +92,10 @@ def test_rounded_values_give_the_density_before_rounding(step, limit):
     assert error(truth, step * np.round(truth.sample(200_000, 0) / step)) < limit
 
 
-def test_copies_and_uneven_weights_are_not_taken_for_peaks():
+@pytest.mark.parametrize("decimals", [(15, 15), (1, 15), (3, 3)])
+def test_copies_and_uneven_weights_are_not_taken_for_peaks(decimals):
     truth = Product(stats.norm, 2)
-    x = truth.sample(3000, 0)
+    x = np.column_stack(list(map(np.round, truth.sample(3000, 0).T, decimals)))
     assert error(truth, np.repeat(x, 20, axis=0)) < 0.04
     assert error(truth, x, sample_weight=np.random.default_rng(1).exponential(100, 3000)) < 0.05
 

@@ -129,7 +129,7 @@ def test_draws_are_fresh_unless_seeded():
 
 @pytest.mark.parametrize("n", [400, 50_000])
 def test_six_columns_give_a_model_of_bounded_size(n):
-    x = normal(n, 6) / np.abs(normal(n))
+    x = normal(n, 6) * np.random.default_rng(1).lognormal(size=(n, 1))
     assert 0 < sum(p.copula.values.size for p in fit(x).distribution_.patches) <= min(64 * n, 2**17)
 
 

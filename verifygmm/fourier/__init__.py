@@ -1,8 +1,8 @@
 """Densities of any shape in up to six dimensions, from low-pass filtered cosine series.
 
-`estimator` is the way in. `cleaning` removes the ties from the rows, `regions` cuts them into separate groups
-(each behind a `fence`, in a `frame` of its own), and `learner` counts each group in `cells`, corrects a
-parametric `start` by `shrinkage`, and returns a `distribution` of `marginal`s and `copula`s.
+`estimator` is the way in, and `learner` runs the steps. `cleaning` removes ties. `regions` sets aside what
+`fence` and `clumps` find, cuts the rest into groups and gives each a `frame`. `binning` counts the rows, and
+`shrinkage` turns the counts into the `marginal`s and `copula` of each `patch` of the `distribution`.
 The subpackage `paper` holds De, Long and Servedio's procedures as they state them.
 """
 

@@ -79,7 +79,7 @@ class Binning:
 
 
 def _dependent_axes(z: Array, ordered: Array) -> np.ndarray:
-    """The coordinates that a chi-squared test finds dependent on another. Below 3, none need be left out."""
+    """The coordinates that a chi-squared test finds dependent on another. Two alone always get a grid."""
     d, n = z.shape
     dependent = np.full(d, d == 2)
     if d > 2:
@@ -87,7 +87,8 @@ def _dependent_axes(z: Array, ordered: Array) -> np.ndarray:
         bins = (z[:, None] > ordered[:, np.arange(1, k) * n // k, None]).sum(axis=1, dtype=np.uint8)
         for i, j in combinations(range(d), 2):
             table = np.bincount(k * bins[i] + bins[j], minlength=k * k)
-            dependent[[i, j]] |= table.var() * k**4 / n > (k - 1) ** 2 + 4.5 * (k - 1)
+            statistic, freedom = table.var() * k**4 / n, (k - 1) ** 2
+            dependent[[i, j]] |= statistic > freedom + 3 * np.sqrt(2 * freedom)
     return dependent
 
 

@@ -4,16 +4,17 @@ import numpy as np
 
 from ..arrays import Array, IntArray
 
-ANCHORS = 16
+RUNS = 16
+NARROWEST = 1e-10  # of a run, or the cells around a pole would be finer than floating point
 TABLE_SIZE = 2**15
 
 
 def adaptive_edges(values: Array, low: float, high: float, n_cells: int) -> Array:
     """Edges from `low` to `high`, close where the sorted `values` are dense.
 
-    They are equally spaced in Σ_k arcsinh((z - centre_k) / width_k), over groups k of equally many values.
-    That is smooth, and linear near a group but logarithmic away from it, so that a narrow peak gets as many
-    cells as a wide one, and a heavy tail or a gap only a few.
+    They are equally spaced in Σ_k arcsinh((z - centre_k) / width_k), over runs k of the values that are
+    shorter towards the ends. That is smooth, and linear near a run but logarithmic away from it, so that a
+    narrow peak gets as many cells as a wide one, and a heavy tail or a gap only a few.
 
     Examples
     --------
@@ -23,17 +24,15 @@ def adaptive_edges(values: Array, low: float, high: float, n_cells: int) -> Arra
     True
     """
     values = values[np.diff(values, prepend=-np.inf) > 0]
-    groups = min(ANCHORS, len(values) - 1)
-    limits = values[np.linspace(0, len(values) - 1, groups + 1).astype(int)]
-    centres = values[np.linspace(0, len(values) - 1, 2 * groups + 1)[1::2].astype(int), None]
-    widths = 2 * np.diff(limits)[:, None]
+    ranks = (len(values) - 1) * np.sin(np.linspace(0, np.pi / 2, 2 * RUNS + 1)) ** 2
+    quantiles = np.interp(ranks, np.arange(len(values)), values)[:, None]
+    centres = quantiles[1::2]
+    widths = 2 * np.diff(quantiles[::2], axis=0) + NARROWEST * (1 + np.abs(centres))
     ends = np.arcsinh(([low, high] - centres) / widths)
-    table = np.sort(centres + widths * np.sinh(np.linspace(*ends.T, 48, axis=1)), axis=None)
+    table = np.sort(centres + widths * np.sinh(np.linspace(*ends.T, 48, axis=1)), axis=None).clip(low, high)
     warped = np.arcsinh((table - centres) / widths).sum(axis=0)
     edges = np.interp(np.linspace(warped[0], warped[-1], n_cells + 1), warped, table)
     edges[[0, -1]] = low, high
-    # Around a pole, cells would be narrower than floating point can tell.
-    edges[1:] += np.cumsum(np.maximum(8 * np.spacing(np.abs(edges[1:]) + 1e-3) - np.diff(edges), 0))
     return edges
 
 

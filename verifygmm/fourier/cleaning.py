@@ -7,8 +7,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..data import PileUp, pile_ups, rounding_steps
+from .copies import is_table_of_counts
 
-FEWEST_COPIES, MOST_COPIES = 2**12, 2**18
+MOST_COPIES = 2**18  # into which a table of counts is expanded
 MOST_LEVELS = 32  # a column with more distinct values counts as rounded only if they lie on a grid
 
 
@@ -25,9 +26,10 @@ class Cleaning:
     """Drops the rows on a pile-up or out of bounds, and spreads rounded values towards their neighbours."""
 
     bounds: Array
-    pile_ups: tuple[PileUp, ...]
     steps: Array
-    seed: int
+    pile_ups: tuple[PileUp, ...] = ()
+    weights_are_counts: bool = False
+    seed: int = 0
 
     @classmethod
     def from_sample(cls, x: Array, weights: Array, bounds: Array, rng: np.random.Generator) -> "Cleaning":
@@ -42,7 +44,8 @@ class Cleaning:
         piles = [
             pile for pile in pile_ups(x, weights) if not _is_coarse(x[:, pile.column], steps[pile.column])
         ]
-        return cls(bounds, tuple(piles), steps, int(rng.integers(2**63)))
+        counted = weights.max() >= 2 and is_table_of_counts(x, steps)
+        return cls(bounds, steps, tuple(piles), counted, int(rng.integers(2**63)))
 
     def keeps(self, x: Array) -> np.ndarray:
         """Which rows are within the bounds and on no pile-up."""
@@ -59,11 +62,10 @@ class Cleaning:
         return self._spread(x, weights, total_weight) if self.steps.any() else (x, weights)
 
     def _spread(self, x: Array, weights: Array, total_weight: float) -> tuple[Array, Array]:
-        # A heavy row stands for many, and in a small table copies average the noise away.
-        rate = np.clip(total_weight, FEWEST_COPIES, MOST_COPIES) / total_weight
-        copies = np.ceil(rate * weights).astype(int)
         # Seeded by the rows themselves, so that any worker gives a block the same noise.
         rng = np.random.default_rng([self.seed, zlib.crc32(x[:256].tobytes())])
+        rate = min(1, MOST_COPIES / total_weight)
+        copies = np.ceil(rate * weights).astype(int) if self.weights_are_counts else 1
         x, weights = np.repeat(x, copies, axis=0), np.repeat(weights / copies, copies)
         for column in np.flatnonzero(self.steps):
             # Triangular noise joins the grid's counts by lines; uniform noise would leave a staircase.

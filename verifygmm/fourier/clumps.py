@@ -1,4 +1,4 @@
-"""Finding corrupted rows inside the bulk: light, isolated clumps that are denser than anything else.
+"""Finding corrupted rows inside the bulk: light, isolated clumps that are far denser than it.
 
 A shift-invariant density has none, and left in they would put a spike in every coordinate's marginal.
 """
@@ -12,6 +12,7 @@ from .frame import Frame
 
 LEAST_ROWS = 10
 MOST_CLUMPS = 32
+CONTRAST = 3  # a clump is this many times as dense as the peak of a normal law with the sample's spread
 OCTAVES = 30  # how far below the sample's spread a clump is looked for
 RADII = 2.0 ** np.arange(-OCTAVES, 4, 0.5)
 
@@ -41,11 +42,11 @@ def find_clumps(x: Array, frame: Frame, most_rows: float, copies: float = 1) -> 
     >>> int((~clumps.admits(x)).sum())
     40
     """
-    z, least = frame.coordinates(x), LEAST_ROWS * copies
+    z = frame.coordinates(x)
     balls: list[tuple[Array, float]] = []
-    while (centre := _densest_spot(z, least)) is not None:
+    while (centre := _densest_spot(z, LEAST_ROWS * copies)) is not None:
         squares = _squared_distances(z, centre)
-        radius, excess = _isolated_ball(squares, len(z), least)
+        radius, excess = _isolated_ball(squares, len(z), copies)
         if not excess:
             break
         most_rows -= excess
@@ -75,16 +76,20 @@ def _densest_spot(z: Array, least: float) -> Array | None:
     return z.compress(near, axis=1).mean(axis=1) if near.any() else None
 
 
-def _isolated_ball(squares: Array, d: int, least: float) -> tuple[float, float]:
+def _isolated_ball(squares: Array, d: int, copies: float) -> tuple[float, float]:
     """The radius of the clump around a spot, and its rows above the background. Both are 0 without one."""
     shells = np.ceil(np.log2(np.maximum(squares / RADII[0] ** 2, 1))).astype(int)
     inside = np.cumsum(np.bincount(shells, minlength=len(RADII))[: len(RADII)])
     core, ball, added = inside[:-10], inside[8:-2], inside[10:] - inside[8:-2]
     # Doubling a clump's radius adds less than it would along a curve, which doubles the rows.
     # So it does around a pole, but there a core of a sixteenth of the radius holds much of the ball.
-    isolated = (added < min(d, 2) / 3 * (ball - least)) & (5 * core < ball) & (2 * ball < len(squares))
-    first = isolated.argmax()
-    return (RADII[first + 9], ball[first] - added[first] / (2**d - 1)) if isolated[first] else (0, 0)
+    noise = 2 * np.sqrt(copies * added)
+    isolated = (added + noise < min(d, 2) / 3 * (ball - LEAST_ROWS * copies)) & (5 * d * core < ball)
+    first, radii = isolated.argmax(), RADII[8:]
+    density = ball[first] / len(squares) / (2 * radii[first]) ** d
+    if not isolated[first] or density < CONTRAST * (2 * np.pi) ** (-d / 2):
+        return 0, 0
+    return radii[first + 1], ball[first] - added[first] / (2**d - 1)
 
 
 def _squared_distances(z: Array, centre: Array) -> Array:

@@ -85,7 +85,7 @@ class FourierDistribution:
             return FourierDistribution(self.weights, exact, bounds)
         rng = np.random.default_rng(0)
         rows = Rows(self.sample(MARGINAL_DRAWS, rng)[:, columns])
-        untouched = Cleaning(bounds, pile_ups=(), steps=np.zeros(len(columns)), seed=0)
+        untouched = Cleaning(bounds, steps=np.zeros(len(columns)))
         shares, patches = learn_patches(rows, untouched, 0, rng)
         return FourierDistribution(shares / shares.sum(), patches, bounds)
 

@@ -10,13 +10,14 @@ from ..estimator import DensityEstimator
 from ..outliers import without_hopeless
 from . import paper
 from .cleaning import Cleaning
+from .copies import equally_weighted
 from .distribution import FourierDistribution
-from .learner import SAMPLE_ROWS, equally_weighted, learn_patches
+from .learner import SAMPLE_ROWS, learn_patches
 from .regions import varies
 
 MOST_COLUMNS = 6
-TIE_ROWS = 4096
-FEW_ROWS_PER_COLUMN = 100
+TIE_ROWS = 4096  # enough to find rounding and pile-ups
+FEW_ROWS_PER_COLUMN = 100  # up to here, the flags are calibrated on held-out rows
 FOLDS = 4
 
 
@@ -29,7 +30,7 @@ class FourierDensity(DensityEstimator):
     Parameters
     ----------
     contamination : float
-        An upper bound on the corrupted share of the rows. Only rows cut off from the bulk are set aside.
+        An upper bound on the corrupted share of the rows. It is no quota: clean rows are kept.
     bounds : pair, or one pair for each column, optional
         The (lowest, highest) possible value, with None for no limit. No mass lies outside.
     method : "adaptive" or "paper"
@@ -44,7 +45,7 @@ class FourierDensity(DensityEstimator):
     pile_ups_ : tuple of PileUp
         Values that hold too many rows for any density, such as an instrument's limit. They are set aside.
     corrupted_share_ : float
-        The share of the rows that was set aside: far out, out of bounds or on a pile-up.
+        The share of the rows that was set aside: far out, in a dense clump, out of bounds or on a pile-up.
 
     Examples
     --------
@@ -83,7 +84,7 @@ class FourierDensity(DensityEstimator):
 
     def _fit(self, rows: Rows, rng: np.random.Generator) -> None:
         if self.method == "paper":
-            x = rng.permutation(equally_weighted(*rows.subsample(SAMPLE_ROWS, rng)))
+            x = rng.permutation(equally_weighted(*rows.subsample(SAMPLE_ROWS, rng), SAMPLE_ROWS))
             self.distribution_ = paper.learn_density(x, contamination=self.contamination, random_state=rng)
             return
         bounds = _as_box(self.bounds, rows.n_columns)

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..arrays import Array
 from .cells import Locator
+from .shrinkage import refine
+from .start import parametric_start
 
 TAIL_INDEX = 4  # the tails fall as a power, so that no point is absurdly unlikely, yet draws have a variance
 
@@ -91,3 +93,15 @@ class Marginal:
                 stretch = (self.tails[end] / beyond[outside]) ** (1 / TAIL_INDEX) - 1
             z[outside] += sign * stretch * TAIL_INDEX * self.tails[end] / self.heights[end]
         return z
+
+
+def learn_marginal(counts: Array, edges: Array, tails: Array) -> Marginal:
+    """The density behind a histogram of independent rows, with at most the masses `tails` beyond its ends."""
+    total = counts.sum()
+    # An end with a tail lies where its extreme row does, so that row is no evidence of a peak there.
+    low, high = min(1, total / 4) * (tails > 0)
+    counts = np.diff(np.append(0, counts.cumsum()).clip(low, total - high))
+    floor = max(0.1, 1e-7 * total) / len(counts)
+    return Marginal.from_histogram(
+        edges, refine(counts, parametric_start(counts, edges) + floor) + floor, tails
+    )

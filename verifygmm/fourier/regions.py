@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from .clumps import Clumps, find_clumps
 from .fence import within_fence
-from .frame import Frame, View, column_frame, ranked_views
+from .frame import View, column_frame, ranked_views
 
 LEAST_SHARE = 0.02  # of the sample, on either side of a cut
 LEAST_ROWS_PER_COLUMN = 10
@@ -16,12 +16,14 @@ MOST_REGIONS = 12
 
 
 class Wall(NamedTuple):
-    """The half-space where a frame's only coordinate is positive."""
+    """The half-space x . normal > offset."""
 
-    frame: Frame
+    normal: Array
+    offset: float
 
     def admits(self, x: Array) -> np.ndarray:
-        return self.frame.coordinates(x)[0] > 0
+        with np.errstate(over="ignore", invalid="ignore"):  # such rows are in no region's range anyway
+            return np.dot(x, self.normal) > self.offset
 
 
 class Region(NamedTuple):
@@ -35,7 +37,7 @@ class Region(NamedTuple):
         """The rows that lie in the region."""
         for border in self.borders:
             inside = np.flatnonzero(border.admits(x))
-            x, weights = x.take(inside, axis=0), weights[inside]
+            x, weights = x.take(inside, axis=0), weights.take(inside)
         return x, weights
 
 
@@ -62,9 +64,10 @@ def find_regions(sample: Array, corrupted: float, n_effective: float, bounded: n
         views = ranked_views(x, bounded, len(x) / copies)
 
         clumps = find_clumps(x, views[0].frame, spare_rows, copies)
-        room = len(regions) + len(pending) + 2 <= MOST_REGIONS
-        cuts = (clumps,) if clumps else _deepest_valley(views, least, copies) if room else ()
-        parts = [(x[cut.admits(x)], (*borders, cut)) for cut in cuts]
+        cuts: tuple[Wall | Clumps, ...] = (clumps,) if clumps else ()
+        if not cuts and len(regions) + len(pending) + 2 <= MOST_REGIONS:
+            cuts = _deepest_valley(views, least, copies)
+        parts = [(x.compress(cut.admits(x), axis=0), (*borders, cut)) for cut in cuts]
         if parts and all(varies(part) for part, _ in parts):
             pending += parts
             spare_rows -= len(x) - sum(len(part) for part, _ in parts)
@@ -79,7 +82,7 @@ def varies(x: Array) -> bool:
 
 
 def _deepest_valley(views: list[View], least: int, copies: float) -> tuple[Wall, ...]:
-    """Both sides of the deepest valley with `least` rows on both sides, if any is deep enough."""
+    """The two sides of the deepest valley that has `least` rows on each, if any is deep enough."""
     d, n = views[0].ordered.shape
     lag = int(max(copies, np.sqrt(n * copies) / 8))
     if n <= 2 * least + lag:
@@ -93,11 +96,12 @@ def _deepest_valley(views: list[View], least: int, copies: float) -> tuple[Wall,
     above = np.minimum.accumulate(z[:, after + least - 1] - z[:, after], axis=1)[:, ::-1]
     # A side that is one repeated value is no peak: it has no density to fit.
     depths = gaps * least / np.where(np.minimum(below, above) > 0, np.maximum(below, above), np.inf)
-    if depths.max() <= VALLEY_DEPTH * (1 + 4 * copies / lag):  # short spacings are noisy
+    if depths.max() <= VALLEY_DEPTH * (1 + 7 * copies / lag):  # short spacings are noisy
         return ()
     row, place = np.unravel_index(depths.argmax(), depths.shape)
     valley = z[row, starts[place] - 1 :][: lag + 1]
     middle = valley[np.diff(valley).argmax() :][:2].mean()
-    frame, axis = views[row // d].frame, row % d
-    centre = frame.points(middle * np.eye(d)[:, [axis]])[0]
-    return tuple(Wall(Frame(centre, sign * frame.matrix[[axis]])) for sign in (1, -1))
+    frame = views[row // d].frame
+    normal = frame.matrix[row % d]
+    offset = middle + normal @ frame.centre
+    return Wall(normal, offset), Wall(-normal, -offset)
