@@ -130,6 +130,13 @@ def departures() -> None:
         ratios.append([distance(OVERLAPPING, fit) / distance(OVERLAPPING, rough) for fit in fits])
     row("Worst error after / before, ε = 0.01: plain, weighted norm", np.max(ratios, axis=0))
 
+    x, weights = attacked(masses(STANDARD), 1e-4, 4, True)
+    learner = HermiteMixtureDensity(
+        contamination=1e-4, rough=off_by(STANDARD, 0.1, "shifted"), random_state=0
+    )
+    for candidate in learner.fit(x, sample_weight=weights).stages_.candidates:
+        row(f"Error over ε, at ε = 0.0001: {candidate.stage}", [distance(STANDARD, candidate.density) / 1e-4])
+
     print("Least gain from exact moments, with components off by 0.02, 0.05, 0.1, 0.2")
     for positivity, degree, matched in [
         ("power", 2, 6),

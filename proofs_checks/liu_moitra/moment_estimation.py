@@ -5,7 +5,15 @@ from functools import cache
 import numpy as np
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.liu_moitra.population import LEVELS, OVERLAPPING, STANDARD, attacked, masses, nudged
+from proofs_checks.liu_moitra.population import (
+    LEVELS,
+    OVERLAPPING,
+    STANDARD,
+    attacked,
+    masses,
+    nudged,
+    pair_in_space,
+)
 from verifygmm.arrays import Array
 from verifygmm.distributions import GaussianMixture
 from verifygmm.hermite import hermite_moments
@@ -123,7 +131,7 @@ def one_round(evidence: Evidence, power: float = 0.5) -> None:
 def excess_error(seed: int, d: int, eps: float, robust: bool) -> float:
     """How far the attacks move the moments up to degree 2 from those of the clean sample."""
     rng, axis = np.random.default_rng([seed, d]), np.eye(d)[0]
-    truth = GaussianMixture([0.6, 0.4], [0 * axis, 1.5 * axis], [np.eye(d), np.eye(d) - 0.3 * np.diag(axis)])
+    truth = pair_in_space(d, 1.5, 1)
     x, errors = truth.sample(10_000, rng), []
     for adversary in (Clump(3 + np.sqrt(d), 0.1, axis), Clump(np.sqrt(d), 0.5, axis), MirroredTail(axis)):
         rows = strong_contamination(x, eps, adversary, rng).rows

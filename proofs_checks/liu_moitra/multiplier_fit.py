@@ -13,7 +13,6 @@ from proofs_checks.liu_moitra.population import (
     OVERLAPPING,
     STANDARD,
     attacked,
-    component_error,
     distance,
     masses,
     nudged,
@@ -143,7 +142,8 @@ def whiten_and_map_back(evidence: Evidence, estimated: bool = False, power: floa
     for scale, shift in ((1, 0), (1e-3, 5), (-40, 1e3)):
         truth, rough, fitted = one_cluster(scale, shift)
         cluster, x = Submixture(rough, (0, 1)), scale * GRID[:, None] + shift
-        evidence.close(component_error(STANDARD, _first(cluster.in_regular_form(rough))), 0, 1e-9, "whitened")
+        first = cluster.in_regular_form(Submixture(rough, (0,)).gaussians)
+        evidence.close(distance(STANDARD, first), 0, 1e-9, "whitened")
         mean, root = cluster.anchor
         regular = fitted.affine(1 / root, -mean / root[0])
         determinant = (rough if estimated else truth).covariances[0].item()
@@ -153,7 +153,3 @@ def whiten_and_map_back(evidence: Evidence, estimated: bool = False, power: floa
         evidence.close(output.sum(), 1, 1e-7, "mass", scale=scale)
         evidence.at_most(np.abs(output - masses(OVERLAPPING)).sum() / 2, 0.01, "error / 10 eps", scale=scale)
         evidence.close(output, masses(one_cluster(1, 0)[2]), 1e-5, "change with the units", scale=scale)
-
-
-def _first(mixture: GaussianMixture) -> GaussianMixture:
-    return GaussianMixture([1], mixture.means[:1], mixture.covariances[:1])

@@ -22,6 +22,12 @@ def on_the_line(*components: tuple[float, float, float]) -> GaussianMixture:
     return GaussianMixture(weights, means[:, None], variances[:, None, None])
 
 
+def pair_in_space(d: int, gap: float, variance: float) -> GaussianMixture:
+    """The standard Gaussian, and a lighter one of this variance, `gap` away along the first axis."""
+    means, covariances = np.outer([0, gap], np.eye(d)[0]), np.multiply.outer([1, variance], np.eye(d))
+    return GaussianMixture(np.array([0.6, 0.4]), means, covariances)
+
+
 STANDARD = on_the_line((1, 0, 1))
 OVERLAPPING = on_the_line((0.6, 0, 1), (0.4, 2.5, 0.6))
 TWO_CLUSTERS = on_the_line((0.35, 0, 1), (0.3, 3, 0.6), (0.35, 13, 0.8))

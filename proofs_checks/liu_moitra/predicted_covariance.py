@@ -75,7 +75,8 @@ def recurrence_extends(
 ) -> None:
     for number, mixture in enumerate(LINE_MIXTURES):
         k, base = len(mixture.components), 2 + regular_form(mixture).alpha
-        errors = [extension_error(mixture, m := known(k), noise) for noise in NOISES]
+        m = known(k)
+        errors = [extension_error(mixture, m, noise) for noise in NOISES]
         for noise, error in zip(NOISES, errors, strict=True):
             evidence.at_most(error, base ** (power * m) * noise, "error / bound", k=k, m=m, eps=noise)
             evidence.constant("exponent / m", arb(error / noise).log() / base.log() / m, k=k, eps=noise)
@@ -118,7 +119,7 @@ def inner_power_is_the_identity(evidence: Evidence, symmetrised: bool = False) -
 def covariance_from_moments(evidence: Evidence, cross: Any = 1, quadratic: int = 1) -> None:
     s, t, zx, zy, xx, xy, yy = symbols("s t zX zY XX XY YY")
     j = Symbol("j", integer=True, nonnegative=True)
-    m, epsilon, size = Symbol("m", integer=True, positive=True), *symbols("epsilon B", positive=True)
+    m, epsilon = Symbol("m", integer=True, positive=True), Symbol("epsilon", positive=True)
     fact = sympy.factorial
     evidence.step(
         "By LM-4.3, the Hermite series at sX times that at tY is the series at sX + tY times exp(st X.Y). "
@@ -141,11 +142,11 @@ def covariance_from_moments(evidence: Evidence, cross: Any = 1, quadratic: int =
         (a + e) * (b + f) - a * b,
         a * f + e * b + quadratic * e * f,
     )
-    spare = Symbol("u", nonnegative=True)
+    size = epsilon + Symbol("u", nonnegative=True)
     evidence.nonnegative(
         "If epsilon <= B, say B = epsilon + u, those sum to at most 3 B epsilon. Otherwise answer zero, "
         "since LM-6.4 bounds the covariance itself by B^2 < B epsilon",
-        sympy.expand((3 * size * epsilon - 2 * size * epsilon - epsilon**2).subs(size, epsilon + spare)),
+        sympy.expand(3 * size * epsilon - (2 * size * epsilon + epsilon**2)),
     )
 
     pair = Mixture(THIRDS, [TILTED, Gaussian([-1, 0], [[Rational(1, 2), 0], [0, 3]])])

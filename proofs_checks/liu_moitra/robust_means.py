@@ -10,9 +10,9 @@ from proofs_checks import Erratum, Evidence, claim
 from proofs_checks.liu_moitra.population import LEVELS, STANDARD, attacked, masses
 from proofs_checks.stability import stability
 from verifygmm.arrays import Array
-from verifygmm.robust import Clump, ManyClumps, MirroredTail, robust_mean, strong_contamination
+from verifygmm.robust import Adversary, Clump, ManyClumps, MirroredTail, robust_mean, strong_contamination
 
-ADVERSARIES = {
+ADVERSARIES: dict[str, Adversary] = {
     "far clump": Clump(100),
     "near clump": Clump(2.5, 0.1, deletes_tail=True),
     "many clumps": ManyClumps(16, 8),

@@ -14,6 +14,7 @@ from proofs_checks.liu_moitra.population import (
     distance,
     masses,
     on_the_line,
+    pair_in_space,
 )
 from verifygmm.distributions import GaussianMixture
 from verifygmm.moment_learner import (
@@ -56,11 +57,7 @@ def best_error(truth: GaussianMixture, eps: float, allowed: bool = True, merges:
     return worst
 
 
-def pair(gap: float) -> GaussianMixture:
-    return on_the_line((0.6, 0, 1), (0.4, gap, 1))
-
-
-MERGING = {gap: pair(gap) for gap in (0, 0.01, 0.1, 0.4, 1.5)}
+MERGING = {gap: pair_in_space(1, gap, 1) for gap in (0, 0.01, 0.1, 0.4, 1.5)}
 
 
 @claim(
@@ -131,7 +128,7 @@ def rough_estimates(
 def sampled_error(seed: int, trial: int, allowed: bool) -> float:
     """The error of the best candidate, from a corrupted sample in three dimensions."""
     rng, eps, axis = np.random.default_rng([seed, trial]), 0.01, np.eye(3)[0]
-    truth = GaussianMixture([0.6, 0.4], [0 * axis, rng.uniform(3.5, 6) * axis], [np.eye(3), np.eye(3) / 2])
+    truth = pair_in_space(3, rng.uniform(3.5, 6), 0.5)
     adversary = (Clump(30, 1, axis), Scatter(4), MirroredTail())[trial % 3]
     rows = strong_contamination(truth.sample(6000, rng), eps, adversary, rng).rows
     found = rough_components(rows, 2, contamination=eps * allowed, random_state=rng)

@@ -16,6 +16,7 @@ from proofs_checks.liu_moitra.population import (
     distance,
     masses,
     on_the_line,
+    pair_in_space,
 )
 from proofs_checks.liu_moitra.rough_stage import STAND_IN
 from verifygmm.distributions import GaussianMixture, total_variation
@@ -133,7 +134,7 @@ def full_algorithm(evidence: Evidence, refined: bool = True) -> None:
 @cache
 def error_in_space(seed: int, d: int, allowed: bool) -> float:
     rng, axis, errors = np.random.default_rng([seed, d]), np.eye(d)[0], []
-    truth = GaussianMixture([0.6, 0.4], [0 * axis, 3 * axis], [np.eye(d), np.eye(d) / 2])
+    truth = pair_in_space(d, 3, 0.5)
     x = truth.sample(10_000, rng)
     for adversary in (Clump(10), MirroredTail(axis)):
         rows = strong_contamination(x, 0.04, adversary, rng).rows

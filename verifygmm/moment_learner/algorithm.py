@@ -95,8 +95,9 @@ class Learner:
         size = subsample_size(self.rows.n_columns, self._degree(rough[0].n_components))
         x, weights = self.rows.subsample(size, self.rng)
         self.floors = Floors.of(x, weights)
-        clusters, refined = self._clusters(rough, x, weights), []
+        clusters = self._clusters(rough, x, weights)
         report("Fitting multipliers")
+        refined: list[Candidate] = []
         for index, mixture in enumerate(rough):
             ours = {cluster.members: cluster for cluster in clusters if cluster.rough == index}
             for partition in self._partitions(mixture):

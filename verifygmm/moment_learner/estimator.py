@@ -15,6 +15,7 @@ from .moments import check_rough
 from .rough import rough_components
 from .sizes import check_degree, default_degree
 
+MOST_LITERAL_COMPONENTS = 3
 MOST_COLUMNS = 20  # a multiplier of degree 4 then has 10,626 coefficients
 
 
@@ -95,10 +96,15 @@ class HermiteMixtureDensity(MixtureEstimator):
         for name, limit in least.items():
             value = getattr(self, name)
             optional = value is None and name.endswith("degree")
-            if not optional and not (isinstance(value, Integral) and value >= limit):
+            if not optional and not (isinstance(value, Integral) and int(value) >= limit):
                 raise ValueError(f"{name} must be a whole number, {limit} or more, not {value!r}.")
         if self.method not in ("practical", "paper"):
             raise ValueError(f"method must be 'practical' or 'paper', not {self.method!r}.")
+        if self.method == "paper" and self.n_components > MOST_LITERAL_COMPONENTS:
+            raise ValueError(
+                f"method='paper' takes up to {MOST_LITERAL_COMPONENTS} components: its recurrence for k has "
+                "order 2^k - 1."
+            )
         if n_columns > MOST_COLUMNS:
             raise ValueError(
                 f"HermiteMixtureDensity takes up to {MOST_COLUMNS} columns, not {n_columns}: its polynomials "

@@ -7,6 +7,7 @@ from ..arrays import Array
 from ..distributions import GaussianMixture
 from ..hermite import degree_of, hermite_expansion
 from .products import feature_products
+from .sizes import check_degree
 
 RIDGE = 1e-10  # of each feature's mean square: rounding has decided anything smaller
 ROUGHNESS = 0.2  # the expected error of a rough mean or covariance, in standard deviations
@@ -24,6 +25,7 @@ def moment_whitener(mixture: GaussianMixture, degree: int) -> Array:
 
     |W (m − m′)| counts a gap between moments in standard deviations, and is the same in all coordinates.
     """
+    check_degree(mixture.n_columns, degree)
     products = feature_products(mixture.hermite_moments(2 * degree), mixture.n_columns)
     return linalg.solve_triangular(
         np.linalg.cholesky(with_ridge(products)), np.eye(len(products)), lower=True

@@ -69,9 +69,7 @@ def fit_multipliers(
     if positivity == "sum of squares":
         grams = [cvxpy.Variable((gram_size, gram_size), PSD=True) for _ in range(k)]
         table = product_table(d, degree // 2)
-        constraints += [
-            row == gram.flatten("C") @ table for row, gram in zip(coefficients, grams, strict=True)
-        ]
+        constraints += [coefficients[j] == gram.flatten("C") @ table for j, gram in enumerate(grams)]
     matrix, target = _least_squares(rough, moments, degree, noise, literal)
     solve(cvxpy.norm(matrix @ coefficients.flatten("C") - target), constraints, "multipliers")
 
@@ -114,7 +112,8 @@ def _least_squares(
     ridge = noise / np.outer(np.sqrt(rough.weights), expected).ravel()
     unchanged = np.outer(rough.weights, np.eye(1, len(expected))).ravel()
     fit = metric @ np.column_stack([multiplier_design(rough, matched, degree), moments])
-    triangle = np.linalg.qr(np.vstack([fit, np.column_stack([np.diag(ridge), ridge * unchanged])]), mode="r")
+    stacked = np.vstack([fit, np.column_stack([np.diag(ridge), ridge * unchanged])])
+    triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     return triangle[:, :-1], triangle[:, -1]
 
 

@@ -10,10 +10,11 @@ Forms are held by their coefficients on X^α / √α!, in which those of F are t
 
 from dataclasses import dataclass
 from math import perm
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, IntArray
 from ..hermite import degree_of, multi_indices, n_features, positions
 from .products import root_factorials
 from .programs import solve
@@ -55,13 +56,13 @@ def fit_recurrence(moments: Array, n_columns: int, n_components: int, bound: flo
     design = np.vstack([_prediction_matrix(moments, n_columns, order, a) for a in range(order, degree + 1)])
     target = moments[n_features(n_columns, order - 1) :]
     # While the bound is slack the program is least squares, which keeps twice as many digits as a solver.
-    coefficients = np.linalg.lstsq(design, target)[0]
+    coefficients: Any = np.linalg.lstsq(design, target)[0]
     if np.linalg.norm(coefficients) > bound:
         import cvxpy
 
         unknown = cvxpy.Variable(design.shape[1])
         solve(cvxpy.norm(design @ unknown - target), [cvxpy.norm(unknown) <= bound], "recurrence")
-        coefficients = np.asarray(unknown.value)
+        coefficients = unknown.value
     return MomentRecurrence(n_columns, order, coefficients)
 
 
@@ -88,6 +89,6 @@ def _multiplication(moments: Array, n_columns: int, known: int, form: int) -> Ar
     return matrix
 
 
-def _level(n_columns: int, degree: int) -> np.ndarray:
+def _level(n_columns: int, degree: int) -> IntArray:
     """The positions of the multi-indices of exactly this degree."""
     return np.arange(n_features(n_columns, degree - 1), n_features(n_columns, degree))

@@ -63,10 +63,12 @@ def strong_contamination(
     check_contamination(contamination)
     x = frozen_copy(as_points(X), "rows")
     count = int(contamination * len(x) + 1e-9)  # 0.29 * 100 falls just short of 29
-    victims, planted = adversary(x, count, np.random.default_rng(random_state)) if count else ([], x[:0])
+    if not count:
+        return Contaminated(x.copy(), np.zeros(len(x), dtype=bool))
+    victims, planted = adversary(x, count, np.random.default_rng(random_state))
     if len(victims) > count:
         raise ValueError(f"The adversary replaced {len(victims)} rows, but may replace only {count}.")
-    return replaced(x, np.asarray(victims, dtype=np.intp), planted)
+    return replaced(x, victims, planted)
 
 
 def replaced(x: Array, victims: IntArray, planted: Array) -> Contaminated:

@@ -25,7 +25,7 @@ class Slabs:
 
     def keeps(self, z: Array) -> NDArray[np.bool_]:
         """Whether each row lies within every slab."""
-        return (np.abs(z @ self.directions.T - self.centres) <= self.widths).all(axis=1)
+        return np.count_nonzero(np.abs(z @ self.directions.T - self.centres) > self.widths, axis=1) == 0
 
 
 class TailCutter:
