@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly
+from flint import fmpq, fmpq_mpoly
 from sympy import Expr
 
-from symbolic.elimination import pivot_columns, polynomial_kernel_vector
+from symbolic.elimination import kernel_vector, pivot_columns, residues
 from symbolic.hermite import hermite_sequence
 from symbolic.normal_form import NormalForm, TooLargeError
 from symbolic.operators import DifferentialOperator, matched_operator
 from symbolic.rings import Ring, by_powers, exact, natural
 from symbolic.variables import y
 
-MAX_MINIMAL_SOLUTIONS = 12
+MAX_MINIMAL_SOLUTIONS = 16
 
 
 def annihilator(
@@ -33,8 +33,8 @@ def annihilator(
     degree : int
     minimal : bool
         Return instead an operator of the least order n among the monic ones whose ∂^j has a coefficient
-        of degree at most n - j in y. For generic parameters at degree 0, n = 2k - 1. Its coefficients
-        are rational in the parameters. Needs k s ≤ 12, and k ≤ 3 if all parameters are free symbols.
+        of degree at most n - j in y. For generic parameters n = (2k - 1) s; equal b_j lower it. Its
+        coefficients are rational in the parameters. Needs k s ≤ 16, and k ≤ 3 if all are free symbols.
 
     Examples
     --------
@@ -48,9 +48,8 @@ def annihilator(
     if not pairs:
         raise ValueError("an annihilator needs at least one component (a, b)")
     powers = [matched_operator(a, b) ** (size * 2**j) for j, (a, b) in enumerate(pairs)]
-    if minimal:
-        return _least_annihilator(pairs, size - 1)
-    return DifferentialOperator(tuple(power.factors[0] for power in reversed(powers)))
+    product = DifferentialOperator(tuple(power.factors[0] for power in reversed(powers)))
+    return _shortened(product, list(dict.fromkeys(pairs)), size - 1) if minimal else product
 
 
 def _as_pair(component: Any) -> tuple[Expr, Expr]:
@@ -85,24 +84,41 @@ def annihilation_conditions(
     return rows
 
 
-def _least_annihilator(components: Sequence[tuple[Expr, Expr]], degree: int) -> DifferentialOperator:
+def _shortened(
+    product: DifferentialOperator, components: Sequence[tuple[Expr, Expr]], degree: int
+) -> DifferentialOperator:
+    """The annihilator of least order. That is ``product`` if none is shorter, since it has no denominator."""
     if (solutions := len(components) * (degree + 1)) > MAX_MINIMAL_SOLUTIONS:
         raise TooLargeError(f"minimal=True needs k (degree + 1) ≤ {MAX_MINIMAL_SOLUTIONS}, got {solutions}")
     ring = Ring([y], [parameter for component in components for parameter in component])
-    # Numbers in place of the symbols tell the order cheaply, and which terms can be left out.
+    terms = _needed_terms(ring, components, degree)
+    order, _ = terms[-1]
+    if order == product.order:
+        return product
+    columns = list(map(monic_terms(order).index, terms))
+    rows = [[row[c] for c in columns] for row in annihilation_conditions(ring, components, order, degree)]
+    try:
+        solution = kernel_vector(rows)
+    except TooLargeError as error:
+        raise TooLargeError(f"the least order is {order}, but {error}") from None
+    return _monic_operator(ring, dict(zip(terms, solution, strict=True)), order)
+
+
+def _needed_terms(ring: Ring, components: Sequence[tuple[Expr, Expr]], degree: int) -> list[tuple[int, int]]:
+    """Independent terms (j, l), and last the lowest power of ∂ that depends on them.
+
+    Random numbers in place of the symbols, and a prime, tell these cheaply.
+    """
     rng = random.Random(0)
     point = [fmpq(rng.getrandbits(48)) for _ in ring.generators]
-    for order in count(degree + 1):
-        terms, rows = monic_terms(order), annihilation_conditions(ring, components, order, degree)
-        reduced, rank = fmpq_mat([[entry(*point) for entry in row] for row in rows]).rref()
-        columns = [*pivot_columns(reduced, rank), len(terms) - 1]
-        if columns[-2] == columns[-1]:
-            continue
-        if len(ring.generators) == 1:
-            solution = [*(ring(0) - reduced[i, columns[-1]] for i in range(rank)), ring(1)]
-        else:
-            solution = polynomial_kernel_vector([[row[column] for column in columns] for row in rows])
-        return _monic_operator(ring, dict(zip((terms[c] for c in columns), solution, strict=True)), order)
+    numbers = [(exact(ring(a)(*point)), exact(ring(b)(*point))) for a, b in components]
+    # The columns of an order begin with those of all lower ones, so one elimination serves them all.
+    for bound in count((2 * len(components) - 1) * (degree + 1)):
+        terms, rows = monic_terms(bound), annihilation_conditions(Ring([y]), numbers, bound, degree)
+        pivots = pivot_columns(*residues(rows).rref())
+        for column, (_, power) in enumerate(terms):
+            if power == 0 and column not in pivots:
+                return [terms[c] for c in (*pivots, column) if c <= column]
     raise AssertionError("unreachable: the factored annihilator bounds the order")
 
 

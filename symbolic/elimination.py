@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import reduce
 
-from flint import fmpq_mat, fmpq_mpoly
+from flint import fmpq_mat, fmpq_mpoly, nmod_mat
 
 from symbolic.normal_form import TooLargeError
 
@@ -11,22 +11,51 @@ from symbolic.normal_form import TooLargeError
 MAX_ELIMINATION_WORDS = 30_000
 MAX_SOLUTION_WORDS = 1_000_000
 
+PRIME = 3_141_592_653_589_793_239  # of no special form, so no input meets it but by chance
+NO_SOLUTION = "the equations have no non-zero solution"
+
 Row = list[fmpq_mpoly]
 
 
-def pivot_columns(reduced: fmpq_mat, rank: int) -> list[int]:
+def pivot_columns(reduced: fmpq_mat | nmod_mat, rank: int) -> list[int]:
     """The first non-zero column in each row of a matrix in echelon form."""
     return [next(c for c in range(row, reduced.ncols()) if reduced[row, c]) for row in range(rank)]
 
 
-def polynomial_kernel_vector(rows: list[Row]) -> Row:
+def _numbers(rows: Iterable[Row]) -> fmpq_mat:
+    return fmpq_mat([[entry.leading_coefficient() for entry in row] for row in rows])
+
+
+def residues(rows: list[Row]) -> nmod_mat:
+    """A matrix of constants, scaled to integers modulo a large prime. That never raises a rank."""
+    return nmod_mat(_numbers(rows).numer_denom()[0], PRIME)
+
+
+def kernel_vector(rows: list[Row]) -> Row:
     """The solution of ``rows · v = 0``, when all columns but the last are independent and it is not.
 
     >>> from flint import fmpq_mpoly_ctx
     >>> a, b = fmpq_mpoly_ctx.get(("a", "b")).gens()
-    >>> polynomial_kernel_vector([[a * b, b * b]])
+    >>> kernel_vector([[a * b, b * b]])
     [-b, a]
     """
+    constant = all(entry.is_constant() for row in rows for entry in row)
+    return _rational_kernel_vector(rows) if constant else _polynomial_kernel_vector(rows)
+
+
+def _rational_kernel_vector(rows: list[Row]) -> Row:
+    """Solving a square system is ten times as fast as reducing them all."""
+    square = [rows[i] for i in pivot_columns(*residues([row[:-1] for row in rows]).transpose().rref())]
+    solution = [
+        *_numbers(row[:-1] for row in square).solve(-_numbers(row[-1:] for row in square)).entries(),
+        1,
+    ]
+    if any((_numbers(rows) * fmpq_mat(len(solution), 1, solution)).entries()):
+        raise ValueError(NO_SOLUTION)
+    return list(map(rows[0][0].context().constant, solution))
+
+
+def _polynomial_kernel_vector(rows: list[Row]) -> Row:
     width = len(rows[0])
     pending, pivots = set(range(width - 1)), []
     while pending:
@@ -36,7 +65,7 @@ def polynomial_kernel_vector(rows: list[Row]) -> Row:
         rows = [_eliminate(row, rows[index], column) for i, row in enumerate(rows) if i != index]
         _require_small((entry for row in rows for entry in row), MAX_ELIMINATION_WORDS)
     if any(map(any, rows)):
-        raise ValueError("the equations have no non-zero solution")
+        raise ValueError(NO_SOLUTION)
 
     solution = {width - 1: pivots[0][1][0].context().constant(1)}
     for column, row in reversed(pivots):

@@ -9,7 +9,7 @@ from flint import fmpq_mpoly
 from sympy import Expr
 
 from symbolic.hermite import hermite_sequence
-from symbolic.rings import Ring, exact, generators_of, natural
+from symbolic.rings import Ring, exact, generators_of, natural, refuse_namesakes
 from symbolic.variables import y
 
 
@@ -45,6 +45,7 @@ class DifferentialRing(Ring):
     def __init__(self, expressions: Sequence[Expr], order: int) -> None:
         derivatives: dict[Expr, Expr] = {}
         parts = {part for expression in expressions for part in generators_of(expression)}
+        refuse_namesakes([y], parts)
         for _ in range(order):
             derivatives |= {part: part.diff(y) for part in parts - derivatives.keys()}
             parts |= {part for value in derivatives.values() for part in generators_of(value)}

@@ -70,15 +70,18 @@ class Recurrence:
         return [ring.to_sympy(ring(0) + side) / self.denominator for side in sides]
 
     def extend(self, initial: Sequence[Any], degree: int) -> list[Expr]:
-        """Continue h_0, ..., h_{order-1} up to h_degree, for a monic operator."""
+        """Continue h_0, ..., h_{order-1} up to h_degree, while they are polynomials in the parameters."""
         if len(initial) != self.order:
             raise ValueError(f"the recurrence needs {self.order} initial terms, got {len(initial)}")
         ring, table, values = self._embedded(initial)
         leading = table.pop((self.order, 0), ring(0))
-        if leading.is_zero() or not leading.is_constant() or any(j == self.order for j, _ in table):
-            raise ValueError("the operator must have polynomial coefficients and a number as its leading one")
+        if leading.is_zero() or any(j == self.order for j, _ in table):
+            raise ValueError("the operator must have a leading coefficient that is free of y, and not zero")
         for n in range(natural(degree, "degree") + 1 - self.order):
-            values.append(-recurrence_residual(table, values, n) / leading)
+            term, remainder = divmod(ring(0) - recurrence_residual(table, values, n), leading)
+            if remainder:
+                raise ValueError(f"h[{len(values)}] is not a polynomial in the parameters; give them values")
+            values.append(term)
         return [ring.to_sympy(value) for value in values[: degree + 1]]
 
 

@@ -1,12 +1,15 @@
 """The bridge between the SymPy expressions that users see and the FLINT polynomials that do the work."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cmp_to_key
 from numbers import Integral
 from typing import Any
 
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 from sympy import Add, Expr, Mul, Pow, Rational, Symbol
+
+CANONICAL_ORDER = cmp_to_key(sympy.Basic.compare)
 
 
 def exact(value: Any) -> Expr:
@@ -34,7 +37,7 @@ def _decimal(number: sympy.Float) -> Rational:
 
 def natural(value: Any, name: str, least: int = 0) -> int:
     """Return ``value`` as an int, or refuse it by name unless it is an integer of at least ``least``."""
-    if not isinstance(value, Integral) or int(value) < least:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be an integer of at least {least}, got {value!r}")
     return int(value)
 
@@ -56,6 +59,14 @@ def generators_of(expression: Any) -> Iterator[Expr]:
         yield from generators_of(power[0])
     elif not expression.is_Rational:
         yield expression
+
+
+def refuse_namesakes(variables: Iterable[Symbol], expressions: Iterable[Expr]) -> None:
+    """SymPy takes a symbol with other assumptions for another one, which would pass for a constant."""
+    by_name = {str(variable): variable for variable in variables}
+    for symbol in set().union(*(expression.free_symbols for expression in expressions)):
+        if by_name.get(str(symbol), symbol) != symbol:
+            raise ValueError(f"a symbol has the name of the variable {symbol}, but other assumptions")
 
 
 class Ring:
@@ -83,6 +94,7 @@ class Ring:
         if len(set(variables)) < len(variables) or not all(isinstance(v, Symbol) for v in variables):
             raise ValueError(f"the variables must be distinct symbols, got {list(variables)}")
         others = {part for expression in expressions for part in generators_of(expression)} - {*variables}
+        refuse_namesakes(variables, others)
         for part in others:
             if not part.is_Symbol and part.free_symbols & {*variables}:
                 raise ValueError(f"expected a polynomial in {', '.join(map(str, variables))}, found {part}")
@@ -120,16 +132,33 @@ class Ring:
             [generator**exponent for exponent in range(degree + 1)]
             for generator, degree in zip(self.generators, polynomial.degrees(), strict=True)
         ]
-        return Add(
-            *(
-                Mul(Rational(int(c.p), int(c.q)), *(powers[i][e] for i, e in enumerate(exponents) if e))
-                for exponents, c in polynomial.terms()
-            )
-        )
+        terms = [
+            [Rational(int(c.p), int(c.q)), *(powers[i][e] for i, e in enumerate(exponents) if e)]
+            for exponents, c in polynomial.terms()
+        ]
+        if all(generator.is_Symbol and generator.is_commutative for generator in self.generators):
+            return _canonical_sum(terms)
+        return Add(*(Mul(*term) for term in terms))
 
     def embed(self, polynomial: fmpq_mpoly, source: "Ring") -> fmpq_mpoly:
         """Carry over a polynomial from a ring whose generators are among this one's."""
         return polynomial.compose(*(self._elements[g] for g in source.generators), ctx=self.context)
+
+
+def _canonical_sum(terms: list[list[Expr]]) -> Expr:
+    """Add distinct monomials in symbols, each given by its factors, without SymPy's search for like terms.
+
+    Equality is structural, so the arguments must be in SymPy's order. Its comparison is slow: the factors
+    are ranked once, and the ranks leave the terms all but sorted.
+    """
+    factors = sorted({factor for term in terms for factor in term}, key=CANONICAL_ORDER)
+    ranks = {factor: rank for rank, factor in enumerate(factors)}
+    rows = [[ranks[c]] * (c != 1) + sorted(map(ranks.__getitem__, powers)) for c, *powers in terms]
+    rows.sort(key=lambda row: (len(row), row))
+    products = [Mul(*(factors[rank] for rank in row), evaluate=False) for row in rows]
+    products.sort(key=CANONICAL_ORDER)
+    products.sort(key=lambda product: not product.is_Rational)
+    return Add(*products, evaluate=False)
 
 
 def by_powers(polynomial: fmpq_mpoly, index: int = 0) -> list[fmpq_mpoly]:

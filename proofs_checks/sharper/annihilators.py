@@ -4,16 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from flint import fmpq_mat, fmpq_mpoly_ctx, nmod_mat
+from flint import fmpq_mat, fmpq_mpoly_ctx
 from sympy import Expr
 
 from proofs_checks import Evidence, claim
 from symbolic import Ring, annihilator, gaussian_exponential, hermite_sequence, y
 from symbolic.annihilators import annihilation_conditions
-from symbolic.elimination import pivot_columns
+from symbolic.elimination import pivot_columns, residues
 from symbolic.rings import exact
-
-PRIME = 2**61 - 1
 
 
 def _ranks(components: list[tuple[Expr, Expr]], order: int) -> tuple[int, int, int]:
@@ -21,9 +19,8 @@ def _ranks(components: list[tuple[Expr, Expr]], order: int) -> tuple[int, int, i
 
     The ranks are taken modulo a prime, so they bound those for generic parameters from below.
     """
-    conditions = annihilation_conditions(Ring([y]), components, order)
-    rows = [[int(entry.leading_coefficient()) for entry in row] for row in conditions]
-    return len(rows), nmod_mat([row[:-1] for row in rows], PRIME).rank(), nmod_mat(rows, PRIME).rank()
+    rows = annihilation_conditions(Ring([y]), components, order)
+    return len(rows), residues([row[:-1] for row in rows]).rank(), residues(rows).rank()
 
 
 @claim(

@@ -8,6 +8,7 @@ from sympy.abc import a, b
 from symbolic import (
     DifferentialOperator,
     Recurrence,
+    Ring,
     TooLargeError,
     annihilator,
     gaussian_exponential,
@@ -80,6 +81,10 @@ def test_size_of_the_normal_form(k, n_terms):
         ([(j * j, 2**j) for j in range(6)], 11),
         ([(1, b), (2, b), (3, b)], 3),
         ([(a, b), (a, b)], 1),
+        ([(0, 0)], 1),
+        ([(Rational(j**3, 7), Rational(1, j + 1)) for j in range(7)], 13),
+        ([(a, j) for j in range(4)], 7),
+        ([(0, 1), (1, 1), (5, 2)], 4),
     ],
 )
 def test_least_order(components, order):
@@ -89,9 +94,26 @@ def test_least_order(components, order):
 
 
 def test_rational_coefficients_are_monic():
-    operator = annihilator(free(2), minimal=True)
-    assert operator.coefficients()[-1] == 1
-    assert sympy.cancel(act(operator.coefficients(), gaussian_exponential(*free(2)[1]))) == 0
+    components = [(0, b), (0, 1), (1, 0)]
+    operator = annihilator(components, minimal=True)
+    assert operator.denominator.has(b) and operator.coefficients()[-1] == 1
+    assert sympy.cancel(act(operator.coefficients(), gaussian_exponential(0, b))) == 0
+    terms = primary_terms(sum(gaussian_exponential(*pair) for pair in components), 8)
+    assert Recurrence(operator).extend(terms[:5], 8) == terms
+    with pytest.raises(ValueError, match=r"h\[5\] is not a polynomial"):
+        Recurrence(operator).extend([1, 0, 0, 0, 0], 8)
+
+
+def test_no_denominator_where_it_saves_no_order():
+    assert annihilator(free(2), 2, minimal=True).coefficients() == annihilator(free(2), 2).coefficients()
+
+
+@seeded
+@given(st.lists(st.tuples(numbers, *[st.integers(0, 3)] * 3), max_size=8))
+def test_conversion_gives_sympys_own_form(terms):
+    expression = sympy.Add(*(Rational(c) * a**i * b**j * y**k for c, i, j, k in terms))
+    ring = Ring([y, b, a])
+    assert ring.to_sympy(ring(expression)) == expression
 
 
 @pytest.mark.parametrize(
@@ -101,7 +123,7 @@ def test_rational_coefficients_are_monic():
         lambda: annihilator([(j, j * j) for j in range(14)]).normal_form(),
         lambda: annihilator(free(5)).normal_form(max_terms=1000),
         lambda: annihilator(free(4), minimal=True),
-        lambda: annihilator(free(13), minimal=True),
+        lambda: annihilator(free(17), minimal=True),
     ],
 )
 def test_what_is_too_large_is_refused(call):
@@ -116,10 +138,13 @@ def test_what_is_too_large_is_refused(call):
         (lambda: annihilator([1, 2]), "must be a pair"),
         (lambda: annihilator([("a", "b")]), "SymPy expression"),
         (lambda: annihilator([(1, 2)], degree=-1), "degree must be"),
+        (lambda: annihilator([(1, 2)], True), "degree must be"),
         (lambda: matched_operator(y, 1), "cannot depend"),
+        (lambda: partial * sympy.Symbol("y", real=True), "other assumptions"),
+        (lambda: partial.apply(sympy.exp(sympy.Symbol("y", real=True))), "other assumptions"),
         (lambda: partial * sympy.exp(y), "expected a polynomial in y"),
         (lambda: Recurrence(partial).extend([], 3), "needs 1 initial"),
-        (lambda: Recurrence(y * partial).extend([1], 3), "leading one"),
+        (lambda: Recurrence(y * partial).extend([1], 3), "leading coefficient"),
     ],
 )
 def test_bad_input_is_named(call, message):
