@@ -12,6 +12,7 @@ from scipy import special
 
 from .identities import disagreement, free_names, nonnegative_everywhere
 from .results import Counterexample, Measurement, Step, Sweep, brief
+from .typesetting import typeset
 from .values import Unsettled, approximate, is_at_most, is_rigorous, plain, real
 
 FALSE_ALARM = 1e-6  # of each binomial test
@@ -187,11 +188,7 @@ class Evidence:
         self._support(where, rigorous)
 
     def _argue(self, why: str, left: Any, relation: str, right: Any) -> None:
-        sides = [
-            sympy.latex(s) if isinstance(s, sympy.Basic | sympy.MatrixBase | int) else ""
-            for s in (left, right)
-        ]
-        self.argument.append(Step(why, f" {relation} ".join(sides) if all(sides) else ""))
+        self.argument.append(Step(why, typeset(left, relation, right)))
         self.free |= free_names(left) | free_names(right)
 
     def _support(self, where: dict[str, Any], rigorous: bool) -> None:

@@ -76,7 +76,7 @@ def _unicode_rules() -> tuple[macrospec.LatexContextDb, latex2text.LatexNodes2Te
     pairs = dict.fromkeys(("frac", "tfrac", "dfrac"), fraction) | {"binom": "C(%s, %s)"}
     symbols = {"|": "‖", "lVert": "‖", "rVert": "‖", "lvert": "|", "rvert": "|", "ne": "≠", "deg": "deg "}
     symbols |= dict.fromkeys(
-        ("big", "Big", "bigl", "bigr", "Bigl", "Bigr", "left", "right", "operatorname"), ""
+        ("big", "Big", "bigl", "bigr", "Bigl", "Bigr", "left", "right", "operatorname", "limits"), ""
     )
     parser = latexwalker.get_default_latex_context_db()
     parser.add_context_category("pairs", [macrospec.MacroSpec(name, "{{") for name in pairs], prepend=True)
