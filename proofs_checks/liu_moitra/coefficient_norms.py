@@ -8,7 +8,7 @@ from math import comb
 import sympy
 from sympy import Expr, Matrix, Symbol, factorial, symbols
 
-from proofs_checks import Evidence, claim
+from proofs_checks import Erratum, Evidence, claim
 from symbolic import (
     Gaussian,
     Ring,
@@ -111,15 +111,34 @@ def product_norm_from_below(evidence: Evidence, binomial: bool = True) -> None:
         evidence.constant("least norm ratio", ball(ratio).sqrt(), min, **where)
 
 
+def _substituted_vector(evidence: Evidence, transposed: bool = False) -> None:
+    formal, shear = formal_variables(2), Matrix([[1, 1], [0, 1]])
+    f, matrix = formal[0] ** 2, shear.T if transposed else shear
+    after = f.xreplace(dict(zip(formal, shear * Matrix(formal), strict=True)))
+    claimed = sympy.kronecker_product(matrix, matrix) * coefficient_vector(f, formal)
+    evidence.equal(list(coefficient_vector(after, formal)), list(claimed), f=f, matrix=shear.tolist())
+
+
 @claim(
     "LM-3.14",
     "The coefficient norm under a linear substitution",
     statement=r"$\|v(f(\Sigma X))\| \le \|\Sigma\|_{op}^m\, \|v(f)\|$.",
     hypotheses=[r"$f$ is homogeneous of degree $m$", r"$\Sigma$ is any $d \times d$ matrix"],
     for_all=["m", "p", "q", "W", "sigma"],
-    scope="In any dimension: the matrix is written as plane rotations around a diagonal matrix; "
-    "p and q are the exponents of the rotated pair",
+    scope="In any dimension; p and q are the exponents of the rotated pair. Taken as known: every matrix is "
+    "a diagonal one between products of plane rotations and changes of sign",
     false_variants={"one power fewer": {"powers_lost": 1}},
+    errata=[
+        Erratum(
+            "proof",
+            printed=r"$v(f(\Sigma X)) = (\Sigma \otimes \dots \otimes \Sigma)\, v(f)$ for any matrix.",
+            correction=r"Each factor is $\Sigma^T$.",
+            note="The two differ unless the matrix is symmetric. They have the same operator norm, so the "
+            "statement stands.",
+            check=_substituted_vector,
+            fix={"transposed": True},
+        )
+    ],
 )
 def substitution_norm(evidence: Evidence, powers_lost: int = 0) -> None:
     _argue_rotation_invariance(evidence)

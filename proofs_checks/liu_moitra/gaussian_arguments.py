@@ -13,7 +13,10 @@ from proofs_checks import Evidence
 from symbolic import y
 
 HALF = Fraction(1, 2)
-BASIS = "Products of He_n over the d whitened coordinates span the weights of each degree"
+BASIS = (
+    "Taken as known: the integral is linear and may be exchanged with the series, and products of He_n "
+    "over the d whitened coordinates span the weights of each degree"
+)
 
 g = Symbol("g", real=True)
 n = Symbol("n", integer=True, nonnegative=True)
@@ -86,31 +89,30 @@ def argue_hermite_weights(evidence: Evidence, point: Any, share: Fraction = HALF
 
 def argue_weights_add(evidence: Evidence, point: Any) -> None:
     """Sums over basis terms and over components pass through the integral."""
-    earlier = Symbol("j", integer=True, nonnegative=True)
-    kernel, gain = exp(u * g * point), exp(u**2 * point**2 / 2)
-    term, image = w * hermite_prob(n, g), w * (u * point) ** n
+    earlier, added, kernel = Function("F")(g), Function("Q")(g), exp(u * g * point)
     evidence.induction(
-        "The integral is linear, so terms and components add, with the same real coefficients",
+        "A basis term keeps its real coefficient w, and a further weight Q adds its own integrand to that "
+        "of any earlier weights F",
         over="k",
-        base=(normal_mean(term * kernel), image * gain),
-        step=(
-            normal_mean((hermite_prob(earlier, g) + term) * kernel),
-            ((u * point) ** earlier + image) * gain,
-        ),
+        base=(normal_mean(w * hermite_prob(n, g) * kernel), w * (u * point) ** n * exp((u * point) ** 2 / 2)),
+        step=((earlier + added) * kernel, earlier * kernel + added * kernel),
     )
 
 
-def argue_mean_square(evidence: Evidence) -> None:
+def argue_mean_square(evidence: Evidence, with_factorial: bool) -> None:
     """The weight Σ c_α Π He_α(g) has the mean square Σ c_α² α!, which is m! ‖v(Σ c_α u^α)‖²."""
-    gap = Symbol("j", integer=True, nonnegative=True)
+    gap, degree = symbols("j m", integer=True, nonnegative=True)
+    others = Symbol("W", positive=True)
     evidence.step(
         "Products of Hermite polynomials are orthogonal",
         normal_mean(hermite_prob(n, g) * hermite_prob(n + gap + 1, g)),
         0,
     )
+    entries = factorial(degree) / (factorial(n) * others)
     evidence.step(
-        "Each coordinate contributes n! to a product's mean square, which is m! over the number of tensor "
-        "entries that share its coefficient",
-        normal_mean((w * hermite_prob(n, g)) ** 2),
-        w**2 * factorial(n),
+        "Each coordinate gives a product's mean square a factor n!, and the others together give W. The "
+        "coefficient w is shared evenly among m!/(n! W) entries of the tensor, whose squares add up "
+        "to that mean square over m!",
+        others * normal_mean((w * hermite_prob(n, g)) ** 2) / (factorial(degree) if with_factorial else 1),
+        entries * (w / entries) ** 2,
     )

@@ -25,7 +25,10 @@ from .gaussian_arguments import (
 from .rational_instances import random_mixture
 
 COMPONENTS = r"$G_j = N(\mu_j, I + \Sigma_j)$"
-FORMS = r"The symbols a, b and sigma stand for μ(X), Σ(X) and the deviation of z·X, in any dimension"
+FORMS = (
+    "The symbols a, b and sigma stand for μ(X), Σ(X) and the deviation of z·X, in any dimension. "
+    "Taken as known: the integral is linear and may be exchanged with the series"
+)
 
 
 def _exponential(mean_power: int = 1, share: Fraction = HALF) -> Expr:

@@ -33,6 +33,8 @@ MOVES = [Move(c, 1, 0, 0), Move(power * c, 0, -1, 0), Move(-a * c, 0, 0, 1), Mov
     r"$(O_k(1), k)$-simple in the $a_i$ and $b_i$.",
     hypotheses=[r"each $a_i(X)$ is a linear form and each $b_i(X)$ a quadratic form"],
     for_all=["k", "j", "l", "a", "b"],
+    scope="The argument's four terms also bound each R by 4^k products of at most k forms, with integer "
+    "coefficients of at most k!; that count is left in words",
     false_variants={"degree k - j": {"power_weight": 0}, "fewer factors": {"factors_saved": 1}},
 )
 def operator_normal_form(evidence: Evidence, power_weight: int = 1, factors_saved: int = 0) -> None:

@@ -64,13 +64,6 @@ def polynomial_mixture_transform(evidence: Evidence, share: Fraction = HALF) -> 
         evidence.agree([value], to_numeric_polynomial(mixture).density(np.array(point, dtype=float)), d=d)
 
 
-def _transform_determines_weights(evidence: Evidence, distinct: bool = False) -> None:
-    components = [Gaussian(0, 1), Gaussian(int(distinct), 1)]
-    first, second = (Mixture(w, components).adjusted_characteristic_function() for w in ([1, 0], [0, 1]))
-    means = [gaussian.mean[0] for gaussian in components]
-    evidence.unequal(first, second, "the transforms of the weights (1, 0) and (0, 1)", means=means)
-
-
 @claim(
     "LM-4.19",
     "Density weights and transform weights correspond",
@@ -79,21 +72,26 @@ def _transform_determines_weights(evidence: Evidence, distinct: bool = False) ->
     hypotheses=[MIXTURE],
     uses=["LM-4.15", "LM-4.18"],
     for_all=["k", "d", "n", "w", "u", "a", "b"],
-    scope=BASIS + ", and so do their images, the monomials in u. Each P_j is read off its own term",
+    scope=BASIS + ". So do their images, the monomials in u",
     false_variants={"wrong sign of Σ": {"share": -HALF}, "onto a lower degree": {"degree_lost": 1}},
     errata=[
         Erratum(
             "missing hypothesis",
             printed=r"The correspondence is defined through $\tilde f$, for any Gaussians $G_1, \dots, G_k$.",
-            correction=r"Take the $G_j$ distinct, or define $P_j$ by the transform of $Q_j G_j$ alone.",
+            correction=r"Define $P_j$ by the transform of $Q_j G_j$ alone, or take the $G_j$ distinct.",
             note="With a repeated Gaussian the transform fixes only the sum of its weights. "
             "The correspondence component by component stands.",
-            check=_transform_determines_weights,
-            fix={"distinct": True},
+            fix={"by_component": True},
         )
     ],
 )
-def weight_correspondence(evidence: Evidence, share: Fraction = HALF, degree_lost: int = 0) -> None:
+def weight_correspondence(
+    evidence: Evidence, by_component: bool = False, share: Fraction = HALF, degree_lost: int = 0
+) -> None:
+    if not by_component:
+        twice = [Gaussian(0, 1)] * 2
+        first, second = (Mixture(q, twice).adjusted_characteristic_function() for q in ([1, 0], [0, 1]))
+        evidence.unequal(first, second, "the transforms of Q = (1, 0) and Q = (0, 1)", G="N(0, 1) twice")
     argue_hermite_weights(evidence, I, share)
     argue_weights_add(evidence, I)
     for d, c in evidence.depth([(1, 4), (2, 2)], [(1, 10), (2, 5), (3, 4)]):
@@ -114,9 +112,10 @@ def weight_correspondence(evidence: Evidence, share: Fraction = HALF, degree_los
     r"degree at most $m$, and $\mathbb{E}_G\, q^2 \le m!\, \|(I+\Sigma)^{-1}\|_{op}^m\, \|v(p)\|^2$.",
     hypotheses=[r"$p$ is real and homogeneous of degree $m$", r"$G = N(\mu, I + \Sigma)$"],
     uses=["LM-3.14", "LM-4.16", "LM-4.17"],
-    for_all=["d", "n", "w", "u", "a", "b"],
-    scope="The argument gives q, by Fourier inversion, and its mean square as m! times the squared norm of "
-    "p in whitened variables, which LM-3.14 bounds",
+    for_all=["d", "m", "n", "w", "u", "a", "b"],
+    scope="The argument gives q, and its mean square as m! times the squared norm of p in whitened "
+    "variables, which LM-3.14 bounds. Taken as known: linearity, and Fourier inversion for polynomial "
+    "Gaussians",
     false_variants={
         "wrong sign of Σ": {"share": -HALF},
         "no factorial": {"with_factorial": False},
@@ -127,7 +126,7 @@ def inverse_transform_size(
     evidence: Evidence, share: Fraction = HALF, with_factorial: bool = True, eigenvalue: int = 0
 ) -> None:
     argue_hermite_weights(evidence, I, share)
-    argue_mean_square(evidence)
+    argue_mean_square(evidence, with_factorial)
     for d, m in evidence.depth([(1, 0), (1, 5), (2, 2), (2, 3), (3, 2)], [(1, 12), (2, 6), (3, 4), (4, 3)]):
         formal, rotation = formal_variables(d), random_rotation(evidence.rng, d)
         spectrum = [sympy.Rational(j + 2, 3) for j in range(d)]
@@ -146,8 +145,9 @@ def inverse_transform_size(
     statement=r"$\|\chi(i^m p)\|_1 \le \sqrt{m!}\, \|v(p)\|$.",
     hypotheses=[r"$p$ is real and homogeneous of degree $m$"],
     uses=["LM-4.18"],
-    for_all=["d", "n", "w", "q"],
-    scope="The argument gives q and its mean square. The instances are monomials, whose L1 norms factorise",
+    for_all=["d", "m", "n", "w", "q"],
+    scope="The argument gives q and its mean square. Taken as known: linearity, and Fourier inversion for "
+    "polynomial Gaussians. The instances are monomials, whose L1 norms factorise",
     false_variants={
         "half the bound": {"constant": Fraction(1, 2)},
         "no factorial": {"with_factorial": False},
@@ -157,8 +157,8 @@ def inverse_transform_l1_norm(
     evidence: Evidence, constant: Fraction | int = 1, with_factorial: bool = True
 ) -> None:
     argue_hermite_weights(evidence, I)
-    argue_mean_square(evidence)
-    size, root = Symbol("q", positive=True), Symbol("s", positive=True)
+    argue_mean_square(evidence, with_factorial)
+    size, root = Symbol("q", nonnegative=True), Symbol("s", positive=True)
     evidence.nonnegative(
         "If s is the root of the mean square, then |q| lies below a function whose mean is the bound",
         exact(constant) * (size**2 / root + root) / 2 - size,
@@ -169,8 +169,6 @@ def inverse_transform_l1_norm(
     for d in (1, 2, 3):
         for m in range(1, degree + 1):
             for alpha, form in zip(monomials(d, m), basis(formal_variables(d), m), strict=True):
-                square = (factorial(m) if with_factorial else 1) * coefficient_norm(
-                    form, formal_variables(d)
-                ) ** 2
-                bound = ball(constant) * ball(square).sqrt()
+                square = coefficient_norm(form, formal_variables(d)) ** 2
+                bound = ball(constant) * ball(square * (factorial(m) if with_factorial else 1)).sqrt()
                 evidence.at_most(prod(norms[e] for e in alpha), bound, "L1 norm", d=d, m=m)
