@@ -173,6 +173,7 @@ SERIES = {
         exp((x + y) * t - t**2),
     ),
     "series of means": (upto(oo, mean(He(k, x + a)) * t**k / factorial(k)), exp(a * t)),
+    "shifted series of means": (upto(oo, mean(He(k + n, x + a)) * t**k / factorial(k)), a**n * exp(a * t)),
     "mean of a series": (mean(upto(oo, He(k, x) * t**k / factorial(k)) ** 2), exp(t**2)),
 }
 

@@ -164,6 +164,7 @@ class Flattener:
             regions.require_integer(upper)
             regions.require_nonnegative(upper + 1, region, "a sum runs backwards")
         if upper.is_Integer:
+            self.field.charge(100 * int(upper) ** 2)  # the terms themselves grow with their number
             summands = (body.xreplace({k: sp.Integer(i)}) for i in range(upper + 1))
             return _merged(term for summand in summands for term in self.terms(summand, region))
         if upper == sp.oo or region:
@@ -181,10 +182,10 @@ class Flattener:
             integrand, gaussians, radius = summation.binomial_series(term.body, k, upper)
         if radius is not None and (radius < 1) is not sp.true:
             self.radii.add(radius)
-        terms = self.terms(integrand, region)
+        terms = self.terms(term.binders.around(integrand), region)
         for y in gaussians:
             terms = self._integrate(terms, y, region, dominated=radius is not None)
-        return self.terms(term.binders.around(rebuild(terms)), region)
+        return terms
 
     def _integrate(self, terms: list[Term], x: Symbol, region: Region, dominated: bool = False) -> list[Term]:
         result = []
@@ -226,7 +227,8 @@ class Flattener:
         if order.is_Integer:
             for _ in range(order):
                 self.field.charge(10 * WORK_PER_TERM * len(terms))
-                terms = self.terms(rebuild(Term(b, body.diff(x)) for b, body in terms), region)
+                parts = [(binders, body.as_independent(x, as_Add=False)) for binders, body in terms]
+                terms = self.terms(rebuild(Term(b, c * f.diff(x)) for b, (c, f) in parts), region)
             return terms
         z = Dummy("z")  # Cauchy's formula
         pole = sp.gamma(order + 1) * z ** (-order - 1)

@@ -185,7 +185,8 @@ class Reader:
             shifted = joined(products).xreplace({x: x + z})
             return self.residue(sp.gamma(order + 1) * z ** (-order - 1) * shifted, z, sums)
         for _ in range(order):
-            products = self.expand(sp.Add(*(p.enclose(p.body.diff(x)) for p in products)), sums)
+            parts = [(p, p.body.as_independent(x, as_Add=False)) for p in products]
+            products = self.expand(sp.Add(*(p.enclose(c * f.diff(x)) for p, (c, f) in parts)), sums)
         return products
 
     def at(self, body: Expr, x: Symbol, value: Expr, sums: Sums) -> list[Product]:
@@ -198,6 +199,7 @@ class Reader:
         size = radius(root, new, p.bound)
         if (size < 1) is not sp.true:
             self.below_one.add(size)
+        body = p.enclose(body)  # first, so that no new variable takes the name of one of its own
         for y in new:
             body = joined(self.integral(body, y, sums, dominated=size != 0))
-        return self.expand(p.enclose(body), sums)
+        return self.expand(body, sums)

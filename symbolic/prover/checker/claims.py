@@ -4,6 +4,7 @@ from functools import reduce
 
 import sympy as sp
 from sympy import Dummy, Expr, Symbol
+from sympy.core.function import AppliedUndef
 
 from .algebra import He, need
 from .calculus import AT, DERIVATIVE, INTEGRAL, SUM
@@ -39,7 +40,7 @@ def read(e: Expr, names: dict[Symbol, Expr]) -> Expr:
     if isinstance(e, sp.Subs):
         (variable,), (value,), x = e.variables, e.point, Dummy()
         return AT(read(e.expr, names | {variable: x}), x, read(value, names))
-    need(not e.is_Float and not hasattr(e, "bound_symbols"))
+    need(not e.is_Float and not hasattr(e, "bound_symbols") and not isinstance(e, AppliedUndef))
     if not e.args:
         return names[e] if e.is_Symbol else e
     args = [read(argument, names) for argument in e.args]
