@@ -33,6 +33,8 @@ class Erratum:
         proof. It must meet a counterexample at its defaults, and hold under `fix` if there is one.
     note : str
         Why the printed form fails, in a sentence.
+    restored : bool
+        Whether the finding rests on a formula restored from context, not read in the paper.
     """
 
     kind: ErratumKind
@@ -41,6 +43,7 @@ class Erratum:
     fix: Settings = field(default_factory=dict)
     check: Check | None = None
     note: str = ""
+    restored: bool = False
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(ErratumKind):

@@ -86,7 +86,12 @@ def _replay(claim: Claim, erratum: Erratum, printed: Attempt, run: Run, result: 
         faulty = run(others) if others else printed
     result.errata.append(
         ReplayedErratum(
-            erratum.kind, erratum.printed, erratum.correction, erratum.note, faulty.counterexample
+            erratum.kind,
+            erratum.printed,
+            erratum.correction,
+            erratum.note,
+            erratum.restored,
+            faulty.counterexample,
         )
     )
     if not faulty.counterexample:

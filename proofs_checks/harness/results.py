@@ -102,6 +102,7 @@ class ReplayedErratum:
     printed: str
     correction: str
     note: str
+    restored: bool
     counterexample: Counterexample | None
 
 

@@ -37,7 +37,7 @@ def overview(results: Sequence[Result]) -> RenderableType:
     parts: list[RenderableType] = [table]
     if any(r.corrected for r in results):
         parts.append(Text("* false as printed: the verdict is that of the corrected form"))
-    errata = [(f"{r.id}, {e.kind}", _erratum(r, e)) for r in results for e in r.errata]
+    errata = [(f"{r.id}, {e.kind}", _erratum(e)) for r in results for e in r.errata]
     failures = [(r.id, r.reason or str(r.counterexample)) for r in results if not r.passed]
     for heading, rows in (("Errata", errata), ("Not established", failures)):
         if rows:
@@ -62,7 +62,7 @@ def explanation(result: Result) -> RenderableType:
     if result.comparisons:
         rows += [("Both layers", f"agree on {result.comparisons} quantities")]
     rows += [("False variant", f"{v.name}: {v.counterexample or 'NOT REJECTED'}") for v in result.variants]
-    rows += [(f"Erratum, {e.kind}", _erratum(result, e)) for e in result.errata]
+    rows += [(f"Erratum, {e.kind}", _erratum(e)) for e in result.errata]
     heading = Text.assemble(
         (f"{result.id}  {result.title}  ", "bold"), _verdict(result), f"  {result.seconds:.1f} s"
     )
@@ -73,13 +73,13 @@ def _verdict(result: Result) -> Text:
     return Text(result.verdict + "*" * result.corrected, style=COLOURS[result.verdict])
 
 
-def _erratum(result: Result, erratum: ReplayedErratum) -> str:
+def _erratum(erratum: ReplayedErratum) -> str:
     lines = [
         f"Printed: {as_text(erratum.printed)}",
         f"Corrected: {as_text(erratum.correction)}",
         as_text(erratum.note),
         f"Counterexample: {erratum.counterexample or 'NOT FOUND'}",
-        "Rests on a restored formula." * result.restored,
+        "Rests on a restored formula." * erratum.restored,
     ]
     return "\n".join(filter(None, lines))
 
