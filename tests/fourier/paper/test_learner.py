@@ -20,6 +20,21 @@ def test_it_learns_through_far_outliers(truth, limit):
     np.testing.assert_array_equal(x, before)
 
 
+def thin_rows(thickness):
+    """Rows along a tilted line, and noise in which a batch looks round."""
+    rng = np.random.default_rng(0)
+    axes = np.array([[0.6, 0.8], [-0.8 * thickness, 0.6 * thickness]])
+    x = rng.standard_normal((1000, 2)) @ axes
+    x[:40] = rng.normal(5, 1, (40, 2))
+    return x, axes
+
+
+def test_noise_does_not_hide_how_thin_the_rows_are():
+    x, axes = thin_rows(1e-11)
+    draws = paper.learn_density(x, random_state=0).sample(2000, 0) @ np.linalg.inv(axes)
+    np.testing.assert_allclose(np.median(np.abs(draws), axis=0), 0.75, atol=0.2)
+
+
 def test_the_result_is_a_density_that_its_draws_follow():
     learned = paper.learn_density(ROWS, random_state=0)
     grid, step = np.linspace(-40, 40, 20_001, retstep=True)
@@ -74,6 +89,7 @@ def test_a_checkerboard_draws_from_its_raised_cells_more_often():
         (lambda: paper.learn_density(ROWS[:19]), "at least 20 rows"),
         (lambda: paper.learn_density(np.ones((50, 4))), "1 to 3 columns"),
         (lambda: paper.learn_density(ROWS * [1, 2]), "lower dimension"),
+        (lambda: paper.learn_density(thin_rows(0)[0], random_state=0), "lower dimension"),
         (lambda: paper.learn_density(np.append(ROWS, np.nan)), "row 200, column 0"),
         (lambda: paper.learn_density(ROWS, contamination=0.3), "contamination"),
         (lambda: paper.learn_density(ROWS * 100, tail=paper.log_concave_tail(1)), "too light"),

@@ -20,17 +20,30 @@ MAX_DIMENSION = max(_MAX_CUTOFF)
 _LARGEST_BATCH = 200
 _WIDTH_PER_ACCURACY = 6  # The mollifier's half-width, in standard deviations, for each unit of accuracy.
 _SELECTION_SHARE = 0.2
-_SINGULAR = 1e-14  # A smaller variance, in units of the range, may be rounding error.
+_ROUNDING = 1e-15  # A smaller spread, as a share of the values' size, may be rounding error.
 
 
-def _whitening(batch: np.ndarray) -> np.ndarray | None:
-    """A matrix that takes rescale's estimate to the identity, or None if the batch is flat."""
-    # In units of each column's range, no square overflows and flatness does not depend on the units.
-    spread = np.ptp(batch, axis=0)
-    if not spread.all():
+def _require_spread(x: np.ndarray, direction: np.ndarray) -> None:
+    """Refuse rows that are mostly flat along `direction`: only noisy batches could then give candidates."""
+    along, size = x @ direction, np.abs(x) @ np.abs(direction)
+    if np.median(np.abs(along - np.median(along))) <= 10 * _ROUNDING * np.median(size):
+        raise ValueError("most rows lie in a lower dimension, up to rounding error, so they have no density")
+
+
+def _whitening(batch: np.ndarray, x: np.ndarray) -> np.ndarray | None:
+    """A matrix that takes rescale's estimate from a batch of `x` to the identity, or None if it is flat."""
+    # In units of each column's size, nothing overflows and rounding errors are alike.
+    size = np.abs(batch).max(axis=0)
+    size[size == 0] = 1
+    centred = batch / size - (batch / size).mean(axis=0)
+    _, deviations, axes = np.linalg.svd(centred / math.sqrt(len(batch)), full_matrices=False)
+    _require_spread(x, axes[-1] / size)
+    if deviations[-1] < _ROUNDING:
         return None
-    variances, axes = np.linalg.eigh(rescale(batch / spread))
-    return None if variances[0] < _SINGULAR else (axes / np.sqrt(variances)) @ axes.T / spread
+    # A covariance squares the condition number, so it is taken in coordinates that are already near white.
+    rough = axes / deviations[:, None]
+    variances, turn = np.linalg.eigh(rescale(centred @ rough.T))
+    return None if variances[0] < _ROUNDING else (turn / np.sqrt(variances)).T @ rough / size
 
 
 def _batches(dimension: int, contamination: float, failure: float) -> tuple[int, int]:
@@ -83,7 +96,7 @@ def construct_candidates(
     candidates = []
     for _ in range(repeats):
         batch = x[rng.choice(n, min(batch_size, n), replace=False)]
-        axes = np.eye(d) if tail else _whitening(batch)
+        axes = np.eye(d) if tail else _whitening(batch, x)
         if axes is None:
             continue
         centre = batch.mean(axis=0)
