@@ -10,10 +10,9 @@ def nonnegative_symbols(names: str) -> tuple[sympy.Symbol, ...]:
     return sympy.symbols(names, nonnegative=True, seq=True)
 
 
-def bound(evidence: Evidence, why: str, smaller: sympy.Expr, larger: sympy.Expr, gap: sympy.Expr) -> None:
-    """smaller <= larger, because their difference equals `gap`, which is visibly non-negative."""
-    evidence.step(why, larger, sympy.Add(smaller, gap, evaluate=False))
-    evidence.nonnegative("The term added on the right is never negative", gap)
+def bound(evidence: Evidence, why: str, smaller: sympy.Expr, larger: sympy.Expr) -> None:
+    """smaller <= larger, because their difference expands or factors into non-negative terms."""
+    evidence.nonnegative(why, sympy.Add(larger, -smaller, evaluate=False))
 
 
 def wave_integral(frequency: sympy.Expr) -> sympy.Expr:

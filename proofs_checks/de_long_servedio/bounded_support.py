@@ -25,7 +25,7 @@ NOISE = {
 }
 SCALED_DOWN = (
     "One run has the printed sizes. The others are scaled down: the printed width, fewer rows, "
-    "and a cutoff at the end of the mollifier's main lobe"
+    "and a cutoff at the end of the mollifier's main lobe. Running time is not measured"
 )
 
 
@@ -74,7 +74,8 @@ def _clean_runs(seed: int, dimension: int, accuracy: float, trials: int) -> list
 @claim(
     "DLS-12",
     "Learning with bounded support",
-    statement=r"From $\tilde O_d(\epsilon^{-2} \kappa^{-d})$ draws, learn-bounded returns $h \ge 0$ with "
+    statement=r"From $\tilde O_d(\epsilon^{-2} \kappa^{-d})$ draws and in time "
+    r"$\tilde O_d(\epsilon^{-2} \kappa^{-2d})$, learn-bounded returns $h \ge 0$ with "
     r"$\int |f - h| \le \epsilon$, except with probability $\delta$. Its height is at most "
     r"$2^{-d}$ times the number of frequencies that it keeps.",
     hypotheses=[
@@ -145,6 +146,7 @@ def _noisy_error(seed: int, noise: str, accuracy: float) -> float:
     hypotheses=[r"$f$ meets the hypotheses of DLS-12", r"$f'$ lives in the ball of radius $1/2$"],
     uses=["DLS-12"],
     scope=SCALED_DOWN,
+    restored=True,
     false_variants={"noise costs nothing": {"factor": 1}},
     errata=[
         Erratum(
@@ -153,7 +155,8 @@ def _noisy_error(seed: int, noise: str, accuracy: float) -> float:
             correction=r"$\int |f' - h| \le 3\epsilon$",
             fix={"factor": 3},
             note=r"The proof bounds the distance between two densities by 1, but $\int |f - g|$ reaches 2: "
-            r"smoothing a spike of noise alone costs $2\epsilon$. Only the constant changes.",
+            r"smoothing a spike of noise alone costs $2\epsilon$, whatever the cutoff. Only the constant "
+            "changes.",
         )
     ],
 )

@@ -17,6 +17,7 @@ from verifygmm.fourier import paper
 
 FAILURE = 0.1
 TRIALS = 30
+UNIT_COST = "Time is counted in evaluations of h"
 
 
 def _rough_series(dimension: int, rng: np.random.Generator) -> paper.ClippedSeries:
@@ -62,6 +63,7 @@ def _printed_scale_suffices(evidence: Evidence, accuracy_factor: int = 1) -> Non
     hypotheses=[r"$f$ is $c$-shift-invariant with tail bound $g$"],
     uses=["DLS-12", "DLS-19", "DLS-20", "DLS-22"],
     scope="Scaled down: ε is n^(-1/3) in one dimension, and O(ε) is read as 4ε",
+    restored=True,
     false_variants={"error eps squared": {"power": 2}},
     errata=[
         Erratum(
@@ -74,6 +76,7 @@ def _printed_scale_suffices(evidence: Evidence, accuracy_factor: int = 1) -> Non
             fix={"accuracy_factor": 18},
             note=r"Rescaling multiplies $c$ by $2\sqrt t > 2\sqrt 2 \, g^{-1}(\epsilon)$. Only the constant "
             r"changes.",
+            restored=True,
         )
     ],
 )
@@ -90,11 +93,11 @@ def some_candidate_is_good(evidence: Evidence, power: int = 1) -> None:
 @claim(
     "DLS-24",
     "Estimating a candidate's mass",
-    statement=r"$O_d(H_{\max}^2 \epsilon^{-2} \log(1/\delta))$ uniform points of the cube give $\int h$ to "
-    r"within $\epsilon$, except with probability $\delta$.",
+    statement=r"Time $O_d(H_{\max}^2 \epsilon^{-2} \log(1/\delta))$ is enough to find $\int h$ to within "
+    r"$\epsilon$, except with probability $\delta$.",
     hypotheses=[r"$0 \le h \le H_{\max}$ on $[-1,1]^d$"],
     uses=["DLS-12"],
-    scope="With Hoeffding's 4^d H² ln(2/δ)/(2ε²) points",
+    scope=f"{UNIT_COST}, at Hoeffding's 4^d H² ln(2/δ)/(2ε²) uniform points",
     false_variants={"mean in place of integral": {"volume_power": 0}},
 )
 def mass_estimate(evidence: Evidence, volume_power: int = 1) -> None:
@@ -110,12 +113,14 @@ def mass_estimate(evidence: Evidence, volume_power: int = 1) -> None:
 @claim(
     "DLS-25",
     "Normalising keeps a candidate good",
-    statement=r"If $\int |h - f| \le \epsilon$, then $Z = \int h$ is within $\epsilon$ of 1 and "
-    r"$\int |h/Z - f| \le 2\epsilon$. So the good candidate of DLS-21 stays good when normalised.",
-    hypotheses=[r"$f$ is a density", r"$h \ge 0$ and $Z > 0$"],
+    statement=r"Some candidate $h$, with mass $Z = \int h$, has both $\int |h/Z - f| = O(\epsilon)$ and "
+    r"$Z = 1 \pm O(\epsilon)$. The check gives twice the error of $h$ for the first, and that error for the "
+    "second.",
+    hypotheses=[r"some candidate $h \ge 0$ has $\int |h - f| = O(\epsilon)$, which DLS-21 makes likely"],
     uses=["DLS-21"],
     for_all=["f", "h", "Z"],
-    scope="The probability that a good candidate exists is that of DLS-21",
+    scope="The paper's probability, 1 - δ, comes from DLS-21, which is only tested",
+    restored=True,
     false_variants={"normalising is free": {"factor": 1}},
 )
 def normalisation(evidence: Evidence, factor: int = 2) -> None:
@@ -125,11 +130,9 @@ def normalisation(evidence: Evidence, factor: int = 2) -> None:
     )
     excess, deficit = nonnegative_symbols("P N")
     error = excess + deficit
-    for sign, gap in ((1, 2 * deficit), (-1, 2 * excess)):
-        why = (
-            "With P and N the masses by which h lies above and below f, Z - 1 = P - N; take either sign of it"
-        )
-        bound(evidence, why, error + sign * (excess - deficit), factor * error, gap)
+    why = "With P and N the masses by which h lies above and below f, Z - 1 = P - N; take either sign of it"
+    for sign in (1, -1):
+        bound(evidence, why, error + sign * (excess - deficit), factor * error)
     for d in [1, 2] * evidence.depth(5, 50):
         target = random_steps(evidence.rng, d, 3)
         rough = StepFunction(
@@ -146,7 +149,8 @@ def normalisation(evidence: Evidence, factor: int = 2) -> None:
     r"from $h/Z$, in expected time $O(H_{\max}/Z)$.",
     hypotheses=[r"$0 \le h \le H_{\max}$ on $[-1,1]^d$"],
     uses=["DLS-12"],
-    scope="Time is counted in proposals",
+    scope=UNIT_COST,
+    restored=True,
     false_variants={"draws are uniform": {"height_power": 0}},
     errata=[
         Erratum(
@@ -189,11 +193,13 @@ def _peak(cutoff: int) -> paper.ClippedSeries:
 @claim(
     "DLS-27",
     "An approximate evaluation oracle",
-    statement=r"Dividing $h$ by its mass as estimated from $O(H_{\max}^2/\epsilon^2)$ points gives $h/Z$ "
-    r"everywhere to within a factor $1 + O(\epsilon)$.",
+    statement=r"In time $O(H_{\max}^2/\epsilon^2)$, the density $h/Z$ can be evaluated anywhere to within a "
+    r"factor $1 + O(\epsilon)$, by estimating $Z$.",
     hypotheses=[r"$Z \ge 1/2$"],
     uses=["DLS-24"],
-    scope="The dimension and the failure probability, 0.1, are held fixed, and O(ε) is read as 2ε/(1 - 2ε)",
+    scope=f"{UNIT_COST}. The paper names no failure probability; the check allows 0.1, in one dimension, and "
+    "reads O(ε) as 2ε/(1 - 2ε)",
+    restored=True,
     false_variants={"any mass": {"least_mass": 0}},
 )
 def evaluation_oracle(evidence: Evidence, least_mass: float = 0.5) -> None:

@@ -32,7 +32,7 @@ def bounded_ratio(evidence: Evidence, factor: Fraction = Fraction(1)) -> None:
     (slack,) = nonnegative_symbols("s")
     integrand = f * sympy.expand_log(sympy.log(f / (f * sympy.exp(slack) / limit)))
     why = "The integrand is at most f ln C, and f integrates to 1"
-    bound(evidence, why, integrand, sympy.Rational(factor) * f * sympy.log(limit), f * slack)
+    bound(evidence, why, integrand, sympy.Rational(factor) * f * sympy.log(limit))
     lopsided = StepFunction([[-1, 0, 1]], [1, 99]).normalised()
     pairs = [
         (random_steps(evidence.rng, d, 3), random_steps(evidence.rng, d, 3))
@@ -78,7 +78,11 @@ def _risks(size: int, draws: int) -> list[tuple[str, fmpq, arb, dict[str, fmpq]]
     statement=r"From $m$ draws, any estimator has expected $L^1$ error at least "
     r"$\frac{\alpha}{2} (1 - \frac{m\beta + \ln 2}{\ln N})$ on one of $N + 1$ densities. "
     r"So an error of $\alpha/4$ needs $m = \Omega(\ln N/\beta)$.",
-    hypotheses=[r"any two have $d_{TV} \ge \alpha/2$", r"any two have $D_{KL} \le \beta$"],
+    hypotheses=[
+        r"any two have $d_{TV} \ge \alpha/2$",
+        r"any two have $D_{KL} \le \beta$",
+        r"$N \ge 2$ (our reading, so that $\ln N > 0$)",
+    ],
     restored=True,
     false_variants={"draws do not help": {"per_draw": 0}},
     errata=[
@@ -89,6 +93,7 @@ def _risks(size: int, draws: int) -> list[tuple[str, fmpq, arb, dict[str, fmpq]]
             fix={"alpha_per_distance": 1},
             note="The hypothesis is in half the distance and the conclusion in the whole. Read in one "
             r"convention, the flat density can have error $\alpha/4$ with no draws.",
+            restored=True,
         )
     ],
 )
@@ -101,7 +106,7 @@ def fano(evidence: Evidence, alpha_per_distance: int = 2, per_draw: int = 1) -> 
                 evidence.at_least(risk, alpha_per_distance * separation / 2 * share, "risk", **where)
 
 
-def draws_needed(cells: int, divergence: arb) -> arb:
+def _draws_needed(cells: int, divergence: fmpq) -> arb:
     """Fano's bound for naming one of exp(cells/16) members with probability 99/100."""
     return (fmpq(99, 100) * fmpq(cells, 16) - arb(2).log()) / divergence
 
@@ -123,8 +128,9 @@ def _members_can_be_told_apart(evidence: Evidence, constant: Fraction = Fraction
     r"$O(\sqrt d)$-shift-invariant density of bounded support needs $\Omega(\epsilon^{-d})$ draws.",
     hypotheses=[r"$\epsilon$ is small enough"],
     uses=["DLS-42", "DLS-45", "DLS-47", "DLS-48"],
-    scope="The count is Fano's, for exp(cells/16) balanced patterns at the paper's divergence bound; SHARP-3 "
-    "improves it",
+    scope="The count is Fano's, for the exp(cells/16) balanced patterns that Hoeffding's inequality gives, "
+    "at a divergence of 1/(2T²). That is far below the paper's O(1), so the exponent is that of SHARP-3",
+    restored=True,
     false_variants={"exponent d + 3, above the upper bound": {"surplus": 3}},
     errata=[
         Erratum(
@@ -139,17 +145,16 @@ def _members_can_be_told_apart(evidence: Evidence, constant: Fraction = Fraction
     ],
 )
 def sample_lower_bound(evidence: Evidence, surplus: int = 0) -> None:
-    limit = arb(4).log()
-    for d, half_side in [(1, 12), (1, 48), (2, 12)]:
-        first, second = (
-            checkerboard(member.bits) for member in paper.checkerboard_family(half_side, d, 2, evidence.rng)
-        )
-        evidence.at_least(first.distance(second), 2 * fmpq(1, 10 * half_side), "separation", d=d, T=half_side)
-        evidence.at_most(first.divergence(second), limit, "divergence", d=d, T=half_side)
-        evidence.at_most(
-            first.shift_distance([1] + [0] * (d - 1)), fmpq(5, 2), "unit shift", d=d, T=half_side
-        )
-    for d in (1, 2, 3):
-        inverse_accuracies = [10 * half_side for half_side in (12, 48, 192, 768)]
-        counts = [draws_needed((inverse // 5) ** d, limit) for inverse in inverse_accuracies]
+    for d, half_sides in [(1, (12, 48, 192)), (2, (12, 16, 24))]:
+        counts = []
+        for half_side in half_sides:
+            first, second = (m.bits for m in paper.checkerboard_family(half_side, d, 2, evidence.rng))
+            board, accuracy, where = checkerboard(first), fmpq(1, 10 * half_side), {"d": d, "T": half_side}
+            evidence.at_least(board.distance(checkerboard(second)), 2 * accuracy, "separation", **where)
+            evidence.at_most(board.shift_invariance(), fmpq(5, 2), "SI along an axis", **where)
+            # The divergence grows with the cells that differ, so a complement has the largest.
+            largest, limit = board.divergence(checkerboard(1 - first)), fmpq(1, 2 * half_side**2)
+            evidence.at_most(largest, limit, "divergence", **where)
+            counts.append(_draws_needed(first.size, limit))
+        inverse_accuracies = [10 * half_side for half_side in half_sides]
         evidence.exponent("draws", inverse_accuracies, counts, at_least=d + surplus, against="1/eps", d=d)

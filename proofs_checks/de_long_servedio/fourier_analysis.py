@@ -15,7 +15,7 @@ from symbolic.piecewise import PiecewisePolynomial
 from verifygmm.fourier.paper import empirical_coefficients, synthesise
 
 d = sympy.Symbol("d", integer=True, positive=True)
-xi, gap = sympy.symbols("xi k", integer=True, nonzero=True)
+xi, gap = sympy.Symbol("xi", integer=True), sympy.Symbol("k", integer=True, nonzero=True)
 f, g = sympy.Function("f"), sympy.Function("g")
 
 
@@ -63,8 +63,8 @@ def convolution_theorem(evidence: Evidence, sign: int = 1) -> None:
     "Parseval's identity on the cube",
     statement=r"$\int_{[-1,1]^d} f^2 = 2^{-d} \sum_{\xi \in \mathbb{Z}^d} |\hat f(\xi)|^2$.",
     hypotheses=[r"$f \in L^2([-1,1]^d)$ is real"],
-    for_all=["f", "d"],
-    scope="Takes as known that trigonometric polynomials are dense in L2",
+    scope="The argument covers trigonometric polynomials. That they span L2 is the rest of the statement, "
+    "and is checked only on piecewise polynomials of one variable",
     restored=True,
     false_variants={"no factor 2^-d": {"side": 1}, "factor 4^-d": {"side": 4}},
 )
@@ -72,8 +72,7 @@ def parseval(evidence: Evidence, side: int = 2) -> None:
     evidence.step("Waves that differ in some coordinate are orthogonal", wave_integral(gap), 0)
     squared_norm = wave_integral(sympy.S.Zero) ** d
     evidence.step(
-        "The projection on each wave has the stated squared norm; those of a complete orthogonal system add "
-        "up",
+        "The projection on each wave has the stated squared norm, and those of orthogonal waves add up",
         (f(xi) / squared_norm) ** 2 * squared_norm,
         f(xi) ** 2 / sympy.Integer(side) ** d,
     )
@@ -96,7 +95,7 @@ def parseval(evidence: Evidence, side: int = 2) -> None:
     r"$L^2$, and $\hat h(\xi) = g(\xi)$ at every integer frequency.",
     hypotheses=[r"$\sum_{\xi \in \mathbb{Z}^d} |g(\xi)|^2 < \infty$"],
     for_all=["g", "xi", "d"],
-    scope="Takes as known that an orthogonal series with summable squares converges in L2",
+    scope="Takes as known that L2 is complete",
     false_variants={"no factor 2^-d": {"side": 1}},
     errata=[
         Erratum(
@@ -120,6 +119,12 @@ def inversion(evidence: Evidence, sign: int = 1, side: int = 2) -> None:
         "The term of the same frequency gains a factor in each coordinate, which the weight cancels",
         g(xi) * wave_integral(xi + sign * xi) ** d,
         g(xi) * side**d,
+    )
+    evidence.step(
+        "So the terms are orthogonal. Their squared norms are summable, so the partial sums converge in L2, "
+        "and the coefficients follow them",
+        (abs(g(xi)) / side**d) ** 2 * wave_integral(sympy.S.Zero) ** d,
+        abs(g(xi)) ** 2 / 2**d,
     )
     triangle = SHAPES["triangle"]
     points = [fmpq(k, 4) for k in range(-3, 4)]

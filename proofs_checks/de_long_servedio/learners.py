@@ -20,9 +20,11 @@ SCALED_DOWN = (
     f"is read as {CONSTANT}ε, and running time is not measured"
 )
 LOG_CONCAVE_THEOREM = (
-    r"From $\tilde O_d(\epsilon^{-(d+2)}) \log^2(1/\delta)$ draws of $f'$, the learner returns a density $h$ "
+    r"From $\tilde O_d(\epsilon^{-(d+2)}) \log^2(1/\delta)$ draws of $f'$ and in time "
+    r"$\tilde O_d(\epsilon^{-(2d+2)}) \log^2(1/\delta)$, the learner returns a density $h$ "
     r"with $\int |f' - h| = O(\epsilon)$, except with probability $\delta$."
 )
+IN_CLASS = r"$f$ is $c$-shift-invariant with tail bound $g$, where $c \ge 1$ and $g^{-1}(1/2) \ge 1/10$"
 CORRUPTED = r"$f' = (1-\epsilon) f + \epsilon f_{\mathrm{noise}}$, for any density $f_{\mathrm{noise}}$"
 NOISE = {"far": (1.0, 1e4), "near": (1e-3, 0.5)}  # The deviation and the mean of each coordinate.
 
@@ -36,11 +38,11 @@ def _error(seed: int, target: Density, n: int, share: float, tail: paper.TailBou
 
 @cache
 def _clean_error(seed: int, law: str, dimension: int, n: int, on_cube: bool) -> float:
+    target = isotropic(law, dimension, shift=22)
     if on_cube:
-        # No hypothesis on the cube does better than the target's own part there, which is empty.
-        target_steps = StepFunction([[20, 24]], [fmpq(1, 4)])
-        return float(target_steps.distance(target_steps.restricted([(-1, 1)])))
-    return _error(seed, isotropic(law, dimension, shift=22), n, 0, paper.log_concave_tail(dimension))
+        # A hypothesis on the cube errs by at least the target's mass outside it.
+        return float(np.mean(np.abs(target.sample(n, seed)).max(axis=1) > 1))
+    return _error(seed, target, n, 0, paper.log_concave_tail(dimension))
 
 
 @cache
@@ -66,10 +68,11 @@ def _error_is_linear(evidence: Evidence, errors: dict[float, float], power: int,
 @claim(
     "DLS-15",
     "Learning with light tails",
-    statement=r"From $\tilde O_{c,d}(g^{-1}(\epsilon)^d \epsilon^{-(d+2)} + I_g)$ draws, the learner returns "
+    statement=r"From $\tilde O_{c,d}(G^d \epsilon^{-(d+2)} + I_g)$ draws and in time "
+    r"$\tilde O_{c,d}(G^{2d} \epsilon^{-(2d+2)} + I_g)$, where $G = g^{-1}(\epsilon)$, the learner returns "
     r"$h : [-1,1]^d \to \mathbb{R}_{\ge 0}$ with $\int |f - h| = O(\epsilon)$, except with probability "
     r"$O(\delta)$.",
-    hypotheses=[r"$f$ is $c$-shift-invariant with tail bound $g$", r"$0 < \epsilon < 1/2$"],
+    hypotheses=[IN_CLASS, r"$0 < \epsilon < 1/2$"],
     uses=[f"DLS-{number}" for number in (12, 19, 20, 21, 23, 24, 25, 26, 27)],
     scope=SCALED_DOWN,
     restored=True,
@@ -115,9 +118,9 @@ def _conditioning_keeps_the_share(evidence: Evidence, factor: int = 1) -> None:
 @claim(
     "DLS-29",
     "Learning with light tails under noise",
-    statement=r"With $e^{O(I_g)}$ times the draws of DLS-15, taken from $f'$, the learner returns $h$ with "
+    statement=r"With $e^{O(I_g)}$ times the draws and time of DLS-15, on $f'$, the learner returns $h$ with "
     r"$\int |f' - h| = O(\epsilon)$, except with probability $O(\delta)$.",
-    hypotheses=[r"$f$ is $c$-shift-invariant with tail bound $g$", CORRUPTED],
+    hypotheses=[IN_CLASS, CORRUPTED],
     uses=["DLS-14", "DLS-15", "DLS-19", "DLS-23"],
     scope=SCALED_DOWN,
     restored=True,
@@ -173,7 +176,7 @@ def _log_concave_learner(evidence: Evidence, power: int = 1, rescaled: bool = Tr
     for law, deviations, shares in [
         ("exponential", (1e-3,), (0.16, 0.08, 0.04)),
         ("Gaussian", (1.0, 1.0), (0.14,)),
-        ("Gaussian", (1e2, 1e-2), (0.14,)),
+        ("Gaussian", (1e5, 1e-5), (0.14,)),
     ]:
         errors = {eps: _noisy_error(evidence.seed, law, deviations, "far", eps, rescaled) for eps in shares}
         condition = (max(deviations) / min(deviations)) ** 2

@@ -30,10 +30,10 @@ def _shift_distances(shift: list[fmpq], deviation: fmpq) -> Iterator[tuple[str, 
     yield "cube", cube.normalised().shift_distance(shift)
 
 
-def _tails(radius: int) -> Iterator[tuple[str, int, arb]]:
+def _tails(radius: fmpq) -> Iterator[tuple[str, int, arb]]:
     """Pr[|x - mean| > radius] for isotropic laws, with their dimensions."""
-    for d in (1, 2, 4):
-        yield "Gaussian", d, arb(fmpq(radius**2, 2)).gamma_upper(fmpq(d, 2), regularized=1)
+    for d in (2, 4, 1):
+        yield "Gaussian", d, arb(radius**2 / 2).gamma_upper(fmpq(d, 2), regularized=1)
         # The density proportional to exp(-√(d+1) |x|) is isotropic, and its radius follows a gamma law.
         yield "radial exponential", d, (radius * arb(d + 1).sqrt()).gamma_upper(d, regularized=1)
     yield "exponential", 1, arb(-radius - 1).exp()
@@ -60,16 +60,26 @@ def _envelope_has_unit_rate(evidence: Evidence, rate: Fraction = Fraction(1)) ->
     false_variants={"no dependence on C": {"distortion_power": 0}, "Gaussian tails": {"tail_power": 2}},
     errata=[
         Erratum(
+            "missing hypothesis",
+            printed=r"The tail bound $g(t) = e^{-\Omega(t)}$, which the class asks for at every $t > 0$",
+            correction=r"$g(t) = \min(1, e^{1 - \Omega(t)})$, or $t$ above a constant",
+            fix={"allowance": 1},
+            note=r"For $d \ge 2$ a small ball has mass $O(t^d)$, so no $e^{-at}$ bounds the tail near 0. "
+            r"The learner uses only large $t$.",
+        ),
+        Erratum(
             "proof",
             printed=r"$f(x) \le C^d K e^{-\|x\|}$ for an absolute constant $K$",
             correction=r"$f(x) \le A e^{-a \|x - \mu\|}$, where $A$ and $a$ depend on $C$ and $d$",
             check=_envelope_has_unit_rate,
             fix={"rate": Fraction(7, 10)},
             note=r"The exponential law of variance 2 falls only like $e^{-x/\sqrt 2}$.",
-        )
+        ),
     ],
 )
-def log_concave_regularity(evidence: Evidence, distortion_power: int = 1, tail_power: int = 1) -> None:
+def log_concave_regularity(
+    evidence: Evidence, allowance: int = 0, distortion_power: int = 1, tail_power: int = 1
+) -> None:
     for stretch, direction, scale in product([1, 2, 10], DIRECTIONS, SCALES):
         d = len(direction)
         limit = 2 * stretch**distortion_power * arb(d).sqrt()
@@ -77,9 +87,9 @@ def log_concave_regularity(evidence: Evidence, distortion_power: int = 1, tail_p
         for law, distance in _shift_distances([scale * v for v in direction], fmpq(1, stretch)):
             evidence.at_most(distance / scale, limit, "SI", law=law, C=stretch**2, d=d, kappa=scale)
             evidence.constant("SI / sqrt(C d)", 2 * distance / scale / limit, law=law)
-    for radius in (1, 2, 4, 8, 32):
+    for radius in (fmpq(1, 1000), *map(fmpq, (1, 2, 4, 8, 32))):
         for law, d, outside in _tails(radius):
-            limit = (1 - (radius / arb(d).sqrt()) ** tail_power).exp()
+            limit = (allowance - (radius / arb(d).sqrt()) ** tail_power).exp()
             evidence.at_most(outside, limit, "tail", law=law, d=d, t=radius)
     evidence.agree(arb(-3).exp(), paper.log_concave_tail(4)(8))
     normal = GaussianMixture(np.ones(1), np.zeros((1, 2)), np.eye(2)[None])
@@ -99,7 +109,7 @@ def log_concave_regularity(evidence: Evidence, distortion_power: int = 1, tail_p
 )
 def one_dimensional_shift(evidence: Evidence, constant: int = 3) -> None:
     antiderivative, (t, crossing, reach) = sympy.Function("L"), sympy.symbols("t s R", real=True)
-    h, top, short, left, right = nonnegative_symbols("h M u W_l W_r")
+    h, top, left, right = nonnegative_symbols("h M W_l W_r")
     window = antiderivative(t + h) - antiderivative(t)
     slope = antiderivative(t).diff(t)
     evidence.step(
@@ -115,8 +125,8 @@ def one_dimensional_shift(evidence: Evidence, constant: int = 3) -> None:
         2 * at[1] - at[0] - at[2],
     )
     why = "W(s) is at most h times the maximum M, and W at the two ends is not negative"
-    bound(evidence, why, 2 * (h * top - short) - left - right, 2 * h * top, 2 * short + left + right)
-    evidence.nonnegative("The stated bound is at least that", (constant - 2) * h * top)
+    bound(evidence, why, 2 * h * top - left - right, 2 * h * top)
+    bound(evidence, "The stated bound is at least that", 2 * h * top, constant * h * top)
     for (name, shape), step in product(LOG_CONCAVE.items(), SCALES):
         distance, size = (shape.affine(1, step) - shape).norm(1), step * shape.norm(math.inf)
         evidence.at_most(distance, constant * size, "distance", shape=name, h=step)

@@ -34,6 +34,7 @@ def _envelope(frequency: fmpq, root: Fraction) -> arb:
             correction=r"$\xi \in \mathbb{Z}$ with $|\xi| \ge 2$",
             fix={"lowest": 2},
             note=r"The bound is asymptotic: $\hat b(1) = 0.4065$ exceeds $1/e$.",
+            restored=True,
         )
     ],
 )
@@ -62,6 +63,7 @@ def bump_decay(evidence: Evidence, lowest: int = 1, root: Fraction = Fraction(1,
             fix={"least_product": 2},
             note=r"It fails for $\gamma t$ near 0.8, by up to a fifth; the learner's cutoff is far "
             "beyond that.",
+            restored=True,
         )
     ],
 )
@@ -96,14 +98,15 @@ def mollifier_decay(
             correction=r"$c_0 = 0.828568839869105$",
             fix={"height": "0.828568839869105"},
             note="With the printed constant the bump has mass 1.288.",
+            restored=True,
         ),
         Erratum(
             "missing hypothesis",
             printed=r"$\|b_{d,\gamma}\|_2^2 \le (c_0/\gamma)^{2d}$",
-            correction=r"$\|b_{d,\gamma}\|_2^2 \le (c_0/\gamma)^{d}$; the printed bound needs $\gamma \le 1$",
+            correction=r"Assume $\gamma \le 1$, or use $(c_0/\gamma)^{d}$, which holds for every $\gamma$",
             fix={"norm_power": 1},
-            note=r"The squared norm is $(0.675/\gamma)^d$. The learner has $\gamma < 1/2$ and is not "
-            r"affected.",
+            note=r"Any density on $[-\gamma, \gamma]^d$ has squared norm at least $(2\gamma)^{-d}$. The "
+            r"learner has $\gamma < 1/2$ and is not affected.",
         ),
     ],
 )
@@ -133,4 +136,4 @@ def mollifier_norms(
         evidence.at_most(squared_norm, top**norm_power, "squared norm", gamma=width, d=dimension)
         evidence.agree([top], paper.mollifier(np.zeros((1, dimension)), float(width)))
     why = "A value P is short of the height by u, so P² is at most the height times P, which integrates to 1"
-    bound(evidence, why, earlier**2, (earlier + short) ** norm_power * earlier, short * earlier)
+    bound(evidence, why, earlier**2, (earlier + short) ** norm_power * earlier)

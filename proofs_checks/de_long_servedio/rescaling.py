@@ -5,13 +5,14 @@ from functools import cache
 from itertools import product
 
 import numpy as np
+from flint import arb, fmpq
 from scipy import stats
 
 from proofs_checks import Erratum, Evidence, claim
 from proofs_checks.de_long_servedio.targets import STANDARD_LAWS, Product, tilted
 from verifygmm.fourier import paper
 
-LOG_CONCAVE = r"$f$ is log-concave, with covariance $\Sigma$"
+LOG_CONCAVE = r"$f$ is a log-concave density, with covariance $\Sigma$"
 ONE_DIMENSION = Erratum(
     "missing hypothesis",
     printed=r"$O(d \log^3 d)$ draws",
@@ -62,6 +63,15 @@ def covariance(evidence: Evidence, offset: int = 0, laws: tuple[str, ...] = tupl
         evidence.constant("median distortion", np.median(distortions), law=law, d=d)
 
 
+def _ball_holds_the_draws(evidence: Evidence, dimension_power: int = 0) -> None:
+    """The standard Gaussian's mass beyond the radius 5 ln(8m) √d^power, for the m draws that α = 1 takes."""
+    for d in (10, 10_000):
+        draws = math.ceil(2 * d * math.log(d) ** 2)
+        squared_radius = (5 * arb(8 * draws).log()) ** 2 * d**dimension_power
+        outside = (squared_radius / 2).gamma_upper(fmpq(d, 2), regularized=1)
+        evidence.at_most(outside, fmpq(1, 8 * draws), "mass outside the ball", d=d, m=draws)
+
+
 @claim(
     "DLS-39",
     "The sample mean, in every direction",
@@ -80,7 +90,19 @@ def covariance(evidence: Evidence, offset: int = 0, laws: tuple[str, ...] = tupl
             fix={"offset": 2},
             note=r"At $\alpha = d = 1$ the printed count is zero, and one uniform draw fails with "
             r"probability 0.42.",
-        )
+            restored=True,
+        ),
+        Erratum(
+            "proof",
+            printed=r"All but $1/(8m)$ of the mass is within $O(\log m)$ deviations of the mean in every "
+            "direction at once",
+            correction=r"That takes $O(\sqrt d \log m)$ deviations. Markov's inequality gives the lemma "
+            r"directly, with $m = 4d/\alpha^2$",
+            check=_ball_holds_the_draws,
+            fix={"dimension_power": 1},
+            note=r"A standard Gaussian draw lies $\sqrt d$ deviations out along its own direction.",
+            restored=True,
+        ),
     ],
 )
 def mean(evidence: Evidence, offset: int = 0, relative: bool = True) -> None:

@@ -72,7 +72,7 @@ def second_moment(evidence: Evidence, power: int = 2) -> None:
 def sample_mean(evidence: Evidence, power: int = 1) -> None:
     draws, t, integral = sympy.symbols("M t I_g", positive=True)
     total, draw = sympy.symbols("S x")
-    variance, spare, slack = nonnegative_symbols("v s_1 s_2")
+    (variance,) = nonnegative_symbols("v")
 
     def expectation(square: sympy.Expr, count: sympy.Expr) -> sympy.Expr:
         """For a centred sum of `count` draws and one more centred draw, independent of it."""
@@ -86,13 +86,11 @@ def sample_mean(evidence: Evidence, power: int = 1) -> None:
         base=(expectation(draw**2, sympy.S.Zero), variance),
         step=(expectation((total + draw) ** 2, draws), (draws + 1) * variance),
     )
-    squared_error = draws * (integral - spare) / draws**2
     why = (
-        "DLS-17 gives v = I_g - s₁. A squared error with mean v/M is at least t times its indicator of "
+        "By DLS-17, v <= I_g. The squared error has mean M v/M², and is at least t times its indicator of "
         "reaching t"
     )
-    gap = spare / (draws * t) + slack / t
-    bound(evidence, why, (squared_error - slack) / t, integral / (draws**power * t), gap)
+    bound(evidence, why, draws * integral / draws**2 / t, integral / (draws**power * t))
     for (name, shape), m in product(SHAPES.items(), [1, 2, 5]):
         mean, exact = _mean_of(shape, m), 2 * _exact_tail(shape).moment(1)
         evidence.equal(mean.moment(2), exact / m, "variance of the mean", shape=name, M=m)
@@ -108,30 +106,46 @@ def sample_mean(evidence: Evidence, power: int = 1) -> None:
     r"$G = g^{-1}(\epsilon)$. With probability $9/10$ the ball of radius $\sqrt t$ about $\tilde\mu$ has "
     r"mass at least $1 - \epsilon$, and then $f$ conditioned on it has "
     r"$\mathrm{SI} \le 4\epsilon/\kappa + 2c$. Also $t = O(G^2)$.",
-    hypotheses=[TAIL_BOUND, r"$0 < \epsilon < 1/2$", r"$g^{-1}(1/2) \ge 1/10$"],
+    hypotheses=[
+        TAIL_BOUND,
+        r"$0 < \epsilon < 1/2$",
+        r"$g^{-1}(1/2) \ge 1/10$",
+        r"$\mathrm{SI}(f, \kappa) \le c$ at every scale",
+    ],
     uses=["DLS-16", "DLS-18"],
     for_all=["I_g", "G"],
     scope="The bound on shift-invariance is DLS-16 for this ball",
+    restored=True,
     false_variants={"radius G/2": {"factor": Fraction(1, 4)}},
 )
 def enclosing_ball(evidence: Evidence, factor: Fraction = Fraction(2)) -> None:
     integral, reach = sympy.symbols("I_g G", positive=True)
     offset, inner, extra = nonnegative_symbols("b s u")
     tenth, draws = sympy.Rational(1, 10), 100 * integral + extra
-    why = "By DLS-18, with M = 100 I_g + u draws the squared error b² of the mean rarely reaches 1/10"
-    bound(evidence, why, integral / (draws * tenth), tenth, extra / (10 * draws))
-    t = sympy.Rational(factor) * (reach**2 + offset**2 + inner)
-    why = "Write 1/10 = b² + s. All but ε of the mass is within G of the mean, so within G + b of the centre"
-    bound(evidence, why, (reach + offset) ** 2, t, (reach - offset) ** 2 + 2 * inner)
+    why = "By DLS-18, with M = 100 I_g + u draws the mean's squared error b² reaches 1/10 at most once in ten"
+    bound(evidence, why, integral / (draws * tenth), tenth)
+    squares = reach**2 + offset**2
+    evidence.step(
+        "All but ε of the mass is within G of the mean, so within G + b of the centre, and (G + b)² is "
+        "at most 2 (G² + b²)",
+        (reach + offset) ** 2,
+        2 * squares - (reach - offset) ** 2,
+    )
+    bound(
+        evidence,
+        "Which is at most t, as 1/10 = b² + s",
+        2 * squares,
+        sympy.Rational(factor) * (squares + inner),
+    )
     least = tenth + extra
     why = "G = 1/10 + u is at least 1/10, so t is at most 22 G²"
-    bound(evidence, why, 2 * (least**2 + tenth), 22 * least**2, 4 * extra + 20 * extra**2)
+    bound(evidence, why, 2 * (least**2 + tenth), 22 * least**2)
     for width, accuracy in product([fmpq(1, 2), fmpq(1), fmpq(3, 2)], [fmpq(1, 100), fmpq(2, 5)]):
         uniform = PiecewisePolynomial.uniform(-width / 2, width / 2)
         draws, tail_radius = int((100 * uniform.moment(2)).ceil()), (1 - accuracy) * width / 2
         radius = arb(rational(factor) * (tail_radius**2 + fmpq(1, 10))).sqrt()
         # Any centre within this distance of the mean leaves the central 1 - ε of the mass in the ball.
-        leeway = fmpq((100 * (radius - tail_radius)).lower().floor().unique_fmpz(), 100)
+        leeway = fmpq(max(0, (100 * (radius - tail_radius)).lower().floor().unique_fmpz()), 100)
         success = _mean_of(uniform, draws).integral(-leeway, leeway)
         evidence.at_least(success, fmpq(9, 10), "success", M=draws, eps=accuracy)
         numeric_radius = paper.tail_radius(_numeric(_exact_tail(uniform)), float(accuracy))

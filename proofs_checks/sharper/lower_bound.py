@@ -1,11 +1,10 @@
 """The checkerboards give a lower bound that meets the learner's sample size, up to logarithms."""
 
 import sympy
-from flint import arb, fmpq
+from flint import fmpq
 
 from proofs_checks import Evidence, claim
 from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
-from proofs_checks.de_long_servedio.fano import draws_needed
 from symbolic.piecewise import checkerboard
 from verifygmm.fourier.paper import checkerboard_family
 
@@ -22,6 +21,7 @@ from verifygmm.fourier.paper import checkerboard_family
     for_all=["d", "epsilon"],
     scope="Takes Fano's and Hoeffding's inequalities as known; the second gives exp(n/16) balanced patterns "
     "on n cells",
+    restored=True,
     false_variants={"exponent d + 3": {"surplus": 3}},
 )
 def sharper_lower_bound(evidence: Evidence, surplus: int = 2) -> None:
@@ -39,7 +39,7 @@ def sharper_lower_bound(evidence: Evidence, surplus: int = 2) -> None:
         "By DLS-48 they are over 2ε apart, as 8T + 4 < 8 (1/(10ε) + 1) + 4 <= 1/ε = 120 + u. So a learner "
         "names its target"
     )
-    bound(evidence, why, 8 * ((120 + spare) / 10 + 1) + 4, 120 + spare, 12 + spare / 5)
+    bound(evidence, why, 8 * ((120 + spare) / 10 + 1) + 4, 120 + spare)
 
     log_ratio = sympy.log(T + 1) - sympy.log(T)
     divergence = differing / 2 * ((T + 1) * log_ratio - T * log_ratio) / normaliser
@@ -48,34 +48,20 @@ def sharper_lower_bound(evidence: Evidence, surplus: int = 2) -> None:
     evidence.nonnegative(
         "ln(1 + s) <= s, as their difference starts at 0 with the slope", (s - sympy.log(1 + s)).diff(s)
     )
-    bound(
-        evidence,
-        "So the divergence is at most β = 1/(2T²)",
-        1 / (T * (2 * T + 1)),
-        1 / (2 * T**2),
-        1 / (2 * T**2 * (2 * T + 1)),
-    )
+    bound(evidence, "So the divergence is at most β = 1/(2T²)", 1 / (T * (2 * T + 1)), 1 / (2 * T**2))
 
     why = "Fano asks m β >= (99/100)(n/16) - ln 2, where ln 2 < 7/10 and n = 24 + u; so m β >= n/32"
     information = sympy.Rational(99, 1600) * (24 + spare) - sympy.Rational(7, 10)
-    bound(evidence, why, (24 + spare) / 32, information, (56 + 49 * spare) / 1600)
+    bound(evidence, why, (24 + spare) / 32, information)
     draws = ((2 * T) ** d / 32 * 2 * T**2).subs(T, 1 / (10 * accuracy))
-    evidence.step(
-        "That bound on m grows with T, and at T = 1/(10ε) it is", draws, (5 * accuracy) ** -(d + surplus) / 64
-    )
+    why = "That bound on m grows with T, and at T = 1/(10ε) it is (5ε)^-(d+2)/64"
+    evidence.step(why, draws, (5 * accuracy) ** -(d + 2) / 64)
+    base = (120 + spare) / 5
+    bound(evidence, "Which is no less than stated, as 1/(5ε) > 1", base**surplus, base**2)
 
-    for dimension, half_sides in [(1, (12, 48, 192)), (2, (12, 16, 24))]:
-        counts = []
-        for half_side in half_sides:
-            first, second = (
-                checkerboard(member.bits)
-                for member in checkerboard_family(half_side, dimension, 2, evidence.rng)
-            )
-            measured, limit = first.divergence(second), fmpq(1, 2 * half_side**2)
-            evidence.constant("divergence T^2", measured * half_side**2, d=dimension, T=half_side)
-            evidence.at_most(measured, limit, "divergence", d=dimension, T=half_side)
-            counts.append(draws_needed((2 * half_side) ** dimension, arb(limit)))
-        inverse_accuracies = [10 * half_side for half_side in half_sides]
-        evidence.exponent(
-            "draws", inverse_accuracies, counts, at_least=dimension + surplus, against="1/eps", d=dimension
-        )
+    for dimension, half_side in [(1, 12), (1, 192), (2, 12)]:
+        members = checkerboard_family(half_side, dimension, 2, evidence.rng)
+        first, second = (checkerboard(member.bits) for member in members)
+        scaled = first.divergence(second) * half_side**2
+        evidence.constant("divergence T^2", scaled, d=dimension, T=half_side)
+        evidence.at_most(scaled, fmpq(1, 2), "divergence", d=dimension, T=half_side)
