@@ -96,6 +96,12 @@ def test_a_failed_solver_is_never_silent(monkeypatch):
         fit(BLOBS[:500], 1, method="paper")
 
 
+def test_a_rough_component_without_rows_is_reported():
+    rough = GaussianMixture([0.5, 0.5], [[0, 0], [500, 0]], [np.eye(2)] * 2)
+    with pytest.warns(ConvergenceWarning, match="No row lies near"):
+        fit(BLOBS[:500], rough=rough)
+
+
 def test_dask_takes_at_most_twelve_passes():
     rows = Rows(da.from_array(TRUTH.sample(150_000, 0), chunks=(50_000, 2)))
     assert distance(TRUTH, fit(rows).distribution_) < 0.015
@@ -118,10 +124,12 @@ def test_a_saved_model_keeps_its_stages(tmp_path):
         ({"degree": 8}, 10, "43,758 Hermite features"),
         ({"multiplier_degree": 8}, 10, "too many"),
         ({}, 21, "up to 20 columns"),
+        ({"rough": ROUGH.affine(np.eye(2), 50)}, 2, "from every rough component"),
+        ({"method": "paper", "n_components": 4}, 1, "up to 3 components"),
         ({"rough": ROUGH}, 3, "in 3 dimensions"),
         ({"rough": ROUGH, "n_components": 3}, 2, "rough has 2 components"),
     ],
 )
 def test_bad_settings_are_refused(settings, d, message):
     with pytest.raises(ValueError, match=message):
-        fit(np.zeros((100, d)), **settings)
+        fit(np.random.default_rng(0).standard_normal((100, d)), **settings)

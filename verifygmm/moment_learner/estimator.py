@@ -110,27 +110,12 @@ class HermiteMixtureDensity(MixtureEstimator):
                 f"HermiteMixtureDensity takes up to {MOST_COLUMNS} columns, not {n_columns}: its polynomials "
                 "would have too many terms. Use RobustGaussianMixture."
             )
-        check_rough(self.rough, n_columns)
-        if self.rough and self.rough.n_components != self.n_components:
-            raise ValueError(
-                f"rough has {self.rough.n_components} components, but n_components={self.n_components}."
-            )
         literal = self.method == "paper"
         check_degree(n_columns, self.degree or default_degree(n_columns, np.inf, self.n_components, literal))
         check_degree(n_columns, max(self.multiplier_degree or 2, 1) * (2 if literal else 1))
 
     def _fit(self, rows: Rows, rng: np.random.Generator) -> None:
-        rough = (
-            [self.rough]
-            if self.rough
-            else rough_components(
-                rows,
-                self.n_components,
-                count=self.n_rough,
-                contamination=self.contamination,
-                random_state=rng,
-            )
-        )
+        rough = self._rough(rows, rng)
         literal = self.method == "paper"
         learner = Learner(
             rows, self.contamination, self.degree, self.multiplier_degree, self.n_rounds, literal, rng
@@ -142,3 +127,14 @@ class HermiteMixtureDensity(MixtureEstimator):
         self.distribution_ = winner.density.heaviest_first()
         self.corrupted_share_ = winner.set_aside
         self.pile_ups_ = learner.floors.pile_ups
+
+    def _rough(self, rows: Rows, rng: np.random.Generator) -> list[GaussianMixture]:
+        k = self.n_components
+        if self.rough is None:
+            return rough_components(
+                rows, k, count=self.n_rough, contamination=self.contamination, random_state=rng
+            )
+        check_rough(self.rough, rows, rng)
+        if self.rough.n_components != k:
+            raise ValueError(f"rough has {self.rough.n_components} components, but n_components={k}.")
+        return [self.rough]

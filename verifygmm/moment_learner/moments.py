@@ -16,6 +16,7 @@ from .rough import rough_components
 from .sizes import check_degree, default_degree, subsample_size
 from .submixtures import Submixture
 
+FARTHEST_ROUGH = 4  # standard deviations beyond the usual distance
 MOST_IN_A_CLUSTER = 0.25  # the corrupted share that a light cluster allows for: the filter takes twice this
 
 
@@ -96,7 +97,8 @@ def robust_hermite_moments(
     rows, rng = as_rows(X, sample_weight), np.random.default_rng(random_state)
     d = rows.n_columns
     check_degree(d, degree)
-    check_rough(rough, d)
+    if rough is not None:
+        check_rough(rough, rows, rng)
     rows = rows.as_counts()
     # Higher features expose rows that the low ones would let through.
     working = degree if literal else max(degree, default_degree(d, rows.total_weight, n_components, literal))
@@ -110,11 +112,14 @@ def robust_hermite_moments(
     return hermite_expansion(*whole.anchor, degree, degree) @ moments[: n_features(d, degree)]
 
 
-def check_rough(rough: Any, n_columns: int) -> None:
-    """Refuse rough components that do not suit the rows."""
-    if rough is None:
-        return
-    if not isinstance(rough, GaussianMixture) or rough.n_columns != n_columns or not rough.weights.all():
+def check_rough(rough: Any, rows: Rows, rng: np.random.Generator) -> None:
+    """Refuse rough components that do not suit the rows: no multiplier reaches far from its Gaussian."""
+    d = rows.n_columns
+    if not isinstance(rough, GaussianMixture) or rough.n_columns != d or not rough.weights.all():
+        raise ValueError(f"rough must be a GaussianMixture in {d} dimensions, with no weight of zero.")
+    x, weights = rows.subsample(1000, rng)
+    far = rough.squared_distances(x).min(axis=0) > (d**0.5 + FARTHEST_ROUGH) ** 2
+    if weights @ far > weights.sum() / 2:
         raise ValueError(
-            f"rough must be a GaussianMixture in {n_columns} dimensions, with no weight of zero."
+            f"Most rows lie over {FARTHEST_ROUGH} standard deviations from every rough component."
         )

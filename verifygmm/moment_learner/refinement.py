@@ -43,7 +43,7 @@ class MomentFilter:
 
     def sums(self, x: Array, weights: Array) -> tuple[Array, Array]:
         """For each feature, its weighted sum over the rows that count, and their weight."""
-        near = _distances(self.model, x) <= self.radius
+        near = self.model.squared_distances(x).min(axis=0) <= self.radius
         return self.sums_of_features(hermite_features(x[near], self.degree), weights[near])
 
     def sums_of_features(self, features: Array, weights: Array) -> tuple[Array, Array]:
@@ -77,15 +77,15 @@ def filter_moments(
     moments of an actual set of rows, and rows implausibly far from `model` are dropped first.
     """
     d, degree = x.shape[1], degree_of(x.shape[1], len(covariance))
-    distances, radius = _distances(model, x), FARTHEST if contamination else np.inf
+    distances, radius = model.squared_distances(x).min(axis=0), FARTHEST if contamination else np.inf
+    if not (distances <= radius).any():
+        raise StageError("No row lies near the rough components.")
     if contamination and not literal:
         affordable = np.quantile(
             distances, max(1 - BUDGET * contamination, 0.5), weights=weights, method="inverted_cdf"
         )
         radius = min(max(RADIUS_SLACK * chdtri(d, min(0.1 / weights.sum(), 0.01)), affordable), radius)
     near = distances <= radius
-    if not near.any():
-        raise StageError("No row lies near the rough components.")
     features, weights = hermite_features(x[near], degree), weights[near]
     slabs = []
     for block in _blocks(d, degree, separately=literal):
@@ -155,12 +155,6 @@ def refinement_rounds(
 def _slack(contamination: float, degree: int) -> float:
     """Deleting a tail understates the predicted covariance by about this factor, and no cut can undo it."""
     return min(1 + 2 * contamination * np.log(1 / max(contamination, 1e-300)) ** (degree / 2), LATER_SLACK)
-
-
-def _distances(model: GaussianMixture, x: Array) -> Array:
-    """The squared Mahalanobis distance from each row to its nearest component."""
-    with np.errstate(over="ignore"):
-        return (model.whiten(x) ** 2).sum(axis=1).min(axis=0)
 
 
 def _blocks(n_columns: int, degree: int, separately: bool) -> list[slice]:
