@@ -1,37 +1,36 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
 
-from __future__ import annotations
-
 import sys
+from typing import NoReturn
 
 import typer
 
 from .check import check
+from .demo import demo
+from .derive import derive
+from .fit import fit
+from .sample import sample
+from .score import score
 
 app = typer.Typer(
-    help="Check the theorems behind robust density estimation, and fit densities that survive corrupted rows.",
-    no_args_is_help=True,
+    help="Check the theorems of robust density estimation, and fit densities that survive corrupted rows.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (check,):
+for command in (check, derive, fit, score, sample, demo):
     app.command()(command)
 
-import importlib.util  # TEMPORARY
 
-for name in ("derive", "fit", "score", "sample", "demo"):
-    if importlib.util.find_spec(f"verifygmm.cli.{name}"):
-        try:
-            app.command()(getattr(importlib.import_module(f"verifygmm.cli.{name}"), name))
-        except Exception as error:
-            print(name, error, file=sys.stderr)
-app.callback()(lambda: None)
-
-
-def main() -> None:
+def main() -> NoReturn:
     """Run a command, and turn a user's mistake into one line on standard error."""
     try:
-        app()
-    except (ValueError, OSError) as error:
-        sys.exit(f"verifygmm: error: {' '.join(str(error).split())}")
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="verifygmm", standalone_mode=False))
+    except typer.TyperException as error:
+        _fail(error.format_message())
+    except (ValueError, OSError, MemoryError) as error:
+        _fail(str(error) or type(error).__name__)
+
+
+def _fail(message: str) -> NoReturn:
+    sys.exit(f"verifygmm: error: {' '.join(message.split())}")
