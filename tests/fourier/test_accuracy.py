@@ -81,6 +81,12 @@ def test_outliers_inside_the_range_cost_at_most_their_share(d, spread):
     assert error(truth, x) < clean + 0.05
 
 
+def test_far_rows_are_set_aside_though_no_coordinate_of_theirs_is_extreme():
+    x = np.random.default_rng(0).dirichlet(np.ones(5), 10_000)[:, :4]
+    x[:400] = 0.8 + x[:400] / 100
+    assert FourierDensity(random_state=0).fit(x).corrupted_share_ == pytest.approx(0.04, abs=0.002)
+
+
 def test_rows_beyond_the_subsample_improve_the_fit():
     x = Banana(2).sample(400_000, 0)
     assert error(Banana(2), x) < error(Banana(2), x[:20_000]) / 2

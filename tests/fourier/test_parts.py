@@ -10,7 +10,7 @@ from scipy.integrate import quad
 from verifygmm.fourier.cells import Locator
 from verifygmm.fourier.clumps import find_clumps
 from verifygmm.fourier.copula import learn_copula
-from verifygmm.fourier.fence import within_fence
+from verifygmm.fourier.fence import find_fence
 from verifygmm.fourier.frame import column_frame
 from verifygmm.fourier.marginal import Marginal
 from verifygmm.fourier.shrinkage import refine
@@ -51,6 +51,12 @@ def test_refining_finds_a_jump_and_keeps_the_total(shape):
     assert np.abs(refined - truth).sum() < np.abs(counts - truth).sum() / 2
 
 
+def test_a_tall_spike_does_not_swamp_the_rest():
+    counts = np.append(np.zeros(255), np.full(257, 1000.0))
+    counts[255] = 1e6
+    assert refine(counts, np.ones(512))[300:] == pytest.approx(1000, rel=0.25)
+
+
 def test_a_copula_is_kept_only_for_dependent_axes_and_has_mass_one():
     rng, nodes = np.random.default_rng(0), [np.linspace(0, 1, 17) ** 2] * 2
     u = (rng.random((2, 20_000)).argsort() + 0.5) / 20_000
@@ -64,9 +70,8 @@ def test_a_copula_is_kept_only_for_dependent_axes_and_has_mass_one():
 @pytest.mark.parametrize("law", [stats.norm, stats.cauchy, stats.lognorm(2), stats.gamma(0.3)])
 def test_clean_tails_and_poles_are_not_taken_for_corruption(law, d):
     x = law.rvs(size=(10_000, d), random_state=0)
-    frame = column_frame(x)
-    clumps = find_clumps(x, frame, most_rows=500)
-    assert within_fence(frame.coordinates(x), 0.05).mean() > 0.998
+    clumps = find_clumps(x, column_frame(x), most_rows=500)
+    assert find_fence(x, 0.05).admits(x).mean() > 0.998
     assert clumps is None or clumps.admits(x).mean() > 0.995
 
 
@@ -75,5 +80,5 @@ def test_a_group_heavier_than_the_contamination_is_kept():
     x[:160] = 1 + x[:160] / 1000
     assert find_clumps(x, column_frame(x), most_rows=100) is None
     x[:160] += 100
-    assert within_fence(x.T, 0.05).all()
-    assert within_fence(x.T, 0.1).sum() == 1840
+    assert find_fence(x, 0.05).admits(x).all()
+    assert find_fence(x, 0.1).admits(x).sum() == 1840

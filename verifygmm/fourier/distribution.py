@@ -74,7 +74,7 @@ class FourierDistribution:
         """The distribution of some columns, in the order given.
 
         It is exact where the patches' coordinates allow. Otherwise it is learned from a fixed set of 2^18
-        draws, which adds about 0.003 in total variation for one column and 0.01 for two.
+        draws, which adds about 0.003 to 0.01 in total variation.
         """
         columns = list(columns)
         if not columns or len(set(columns) & set(range(self.n_columns))) < len(columns):

@@ -39,6 +39,11 @@ class View(NamedTuple):
     frame: Frame
     ordered: Array
 
+    def spans(self, x: Array) -> np.ndarray:
+        """Which rows lie within the sample's range in every coordinate."""
+        z = self.frame.coordinates(x)
+        return ((self.ordered[:, :1] <= z) & (z <= self.ordered[:, -1:])).all(axis=0)
+
 
 def column_frame(x: Array) -> Frame:
     """The columns themselves, with a median near 0 and, if they are normal, a variance near 1."""

@@ -1,13 +1,13 @@
 """Cutting a sample into groups with little between them, so that each is fitted on its own scale."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..arrays import Array
 from .clumps import Clumps, find_clumps
-from .fence import within_fence
-from .frame import View, column_frame, ranked_views
+from .fence import Fence, find_fence
+from .frame import View, ranked_views
 
 LEAST_SHARE = 0.02  # of the sample, on either side of a cut
 LEAST_ROWS_PER_COLUMN = 10
@@ -26,10 +26,13 @@ class Wall(NamedTuple):
             return np.dot(x, self.normal) > self.offset
 
 
+Border: TypeAlias = Wall | Fence | Clumps
+
+
 class Region(NamedTuple):
     """A part of space, with the sample's rows in it (less the far ones) and their best view."""
 
-    borders: tuple[Wall | Clumps, ...]
+    borders: tuple[Border, ...]
     sample: Array
     view: View
 
@@ -55,16 +58,20 @@ def find_regions(sample: Array, corrupted: float, n_effective: float, bounded: n
     copies, spare_rows = max(1, len(sample) / n_effective), corrupted * len(sample)
     least = int(max(LEAST_SHARE * len(sample), LEAST_ROWS_PER_COLUMN * sample.shape[1] * copies))
     regions: list[Region] = []
-    pending: list[tuple[Array, tuple[Wall | Clumps, ...]]] = [(sample, ())]
+    pending: list[tuple[Array, tuple[Border, ...]]] = [(sample, ())]
     while pending:
         x, borders = pending.pop(0)
-        kept = within_fence(column_frame(x).coordinates(x), np.clip(spare_rows / len(x), 0, 0.5), copies)
+        fence = find_fence(x, np.clip(spare_rows / len(x), 0, 0.5), copies)
+        kept, far = fence.admits(x), x[:0]
         if not kept.all() and varies(inner := x.compress(kept, axis=0)):
-            x, spare_rows = inner, spare_rows - (len(x) - len(inner))
+            x, far = inner, x[~kept]
+        spare_rows -= len(far)
         views = ranked_views(x, bounded, len(x) / copies)
+        if views[0].spans(far).any():  # far rows mostly miss the cells anyway, and need no test of their own
+            borders = (*borders, fence)
 
         clumps = find_clumps(x, views[0].frame, spare_rows, copies)
-        cuts: tuple[Wall | Clumps, ...] = (clumps,) if clumps else ()
+        cuts: tuple[Border, ...] = (clumps,) if clumps else ()
         if not cuts and len(regions) + len(pending) + 2 <= MOST_REGIONS:
             cuts = _deepest_valley(views, least, copies)
         parts = [(x.compress(cut.admits(x), axis=0), (*borders, cut)) for cut in cuts]

@@ -40,9 +40,10 @@ def refine(counts: Array, guess: Array) -> Array:
         # A flatter taper has less bias, but only the Gaussian one keeps a positive function positive.
         relative = frequencies / cutoff
         squares = relative * relative
-        taper = _decay(squares * relative)
+        taper, blur = _decay(squares * relative), _decay(squares)
         residual = _to_cells((observed - fitted) * taper)
-        level = np.maximum(_to_cells(fitted * _decay(squares)), 0)
+        # Beside a tall peak the transform rings, but a cell's own share of its blurred value is always there.
+        level = np.maximum(_to_cells(fitted * blur), blur.mean() * expected)
 
         noise = np.vdot(taper, taper) / taper.size  # the variance of filtered counts whose mean is 1
         variance = noise * (np.maximum(level + residual / 2, level / 2) + noise / 2)

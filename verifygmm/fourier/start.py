@@ -19,13 +19,16 @@ def parametric_start(counts: Array, edges: Array) -> Array:
     """
     z, total = (edges[:-1] + edges[1:]) / 2, counts.sum()
     # The support ends a row or two beyond the data. At the extreme row itself, a pole would fit that row.
-    low, high = 2 * edges[[0, -1]] - np.interp([2.5, total - 2.5], np.append(0, np.cumsum(counts)), edges)
+    first, median, last = np.interp([2.5, total / 2, total - 2.5], np.append(0, np.cumsum(counts)), edges)
+    low, high, squares = 2 * edges[0] - first, 2 * edges[-1] - last, (z - median) ** 2
     families = [  # the number of parameters, where a sharp edge counts half, and the log density's terms
-        (2, [z, z * z]),  # normal
+        (2, [z, squares]),  # normal
         (1, []),  # uniform
         (1.5, [z]),  # exponential
+        (3, [z, np.abs(z - median)]),  # Laplace
         (3, [z, np.log(z - low), np.log(high - z)]),  # gamma and beta
-        (4, [z, np.hypot(1, z), np.log1p(z * z), np.arctan(z)]),  # heavy and skewed tails
+        (3, [(z - median) / (3 + squares), np.log1p(squares / 2), np.log1p(squares / 10)]),  # near Student's
+        (4, [z, np.hypot(1, z), np.log1p(z * z), np.arctan(z)]),  # hyperbolic and Pearson IV: skewed tails
     ]
     price = max(np.log(total) / 3, 1.5)  # of a parameter, between Akaike's and Schwarz's
     log_widths, best, start = np.log(np.diff(edges)), -np.inf, counts
