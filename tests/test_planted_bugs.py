@@ -61,6 +61,90 @@ BUGS = {
         "_blocks_of_waves(finite_points(",
         "DLS-7",
     ),
+    "spectral filter, threshold": (
+        "verifygmm/robust/filtering.py",
+        "excess = weights @ squares / total - 1",
+        "excess = weights @ squares / total - 1e4",
+        "LM-7.6",
+    ),
+    "recurrence, weights": (
+        "verifygmm/moment_learner/recurrence.py",
+        "blocks.append(-weight * ",
+        "blocks.append(-min(weight, 1e-3) * ",
+        "LM-7.4",
+    ),
+    "feature covariance, factorial": (
+        "verifygmm/moment_learner/products.py",
+        "roots[whole] / roots[:rest] ** 2 / roots[paired]",
+        "roots[whole] / roots[:rest] / roots[paired]",
+        "LM-7.5",
+    ),
+    "refinement, loose bound": (
+        "verifygmm/moment_learner/refinement.py",
+        ".extend(moments, 2 * degree), 1.0",
+        ".extend(moments, 2 * degree), 2.0",
+        "LM-7.8",
+    ),
+    "iteration, skipped": (
+        "verifygmm/moment_learner/refinement.py",
+        "range(n_rounds if contamination else 0)",
+        "range(0 if contamination else n_rounds)",
+        "LM-7.1",
+    ),
+    "rough stage, no filter": (
+        "verifygmm/moment_learner/rough.py",
+        '"contamination": contamination,',
+        '"contamination": 0.0,',
+        "LM-9.3",
+    ),
+    "merging, wrong mean": (
+        "verifygmm/moment_learner/rough.py",
+        "mean = np.average(mixture.means[group], axis=0, weights=weights)",
+        "mean = np.sum(mixture.means[group] + 1, axis=0)",
+        "LM-9.13",
+    ),
+    "moment matching, sign": (
+        "verifygmm/moment_learner/matching.py",
+        "means = mixture.means + np.einsum",
+        "means = mixture.means - np.einsum",
+        "LM-A1",
+    ),
+    "partition, overlap scale": (
+        "verifygmm/moment_learner/overlap.py",
+        "- squares / 8)",
+        "- squares / 800)",
+        "LM-9.10",
+    ),
+    "clustering, least likely": (
+        "verifygmm/moment_learner/submixtures.py",
+        "np.log(self.rough.weights)).argmax(axis=1)",
+        "np.log(self.rough.weights)).argmin(axis=1)",
+        "LM-9.10",
+    ),
+    "regular form, mapped back by half": (
+        "verifygmm/moment_learner/submixtures.py",
+        "root @ density.covariances @ root.T",
+        "root @ density.covariances",
+        "LM-A2",
+    ),
+    "multipliers, sign": (
+        "verifygmm/moment_learner/multipliers.py",
+        "- target), constraints",
+        "+ target), constraints",
+        "LM-8.1",
+    ),
+    "combining, swapped weights": (
+        "verifygmm/moment_learner/submixtures.py",
+        "zip(parts, masses / masses.sum(), strict=True)",
+        "zip(parts, masses[::-1] / masses.sum(), strict=True)",
+        "LM-A1",
+    ),
+    "tournament, wrong sets": (
+        "verifygmm/robust/selection.py",
+        "(own > logs) @ own_weights",
+        "(own > logs + 9) @ own_weights",
+        "LM-9.16",
+    ),
 }
 
 

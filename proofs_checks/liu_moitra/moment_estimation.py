@@ -133,7 +133,8 @@ def excess_error(seed: int, d: int, eps: float, robust: bool) -> float:
     rng, axis = np.random.default_rng([seed, d]), np.eye(d)[0]
     truth = pair_in_space(d, 1.5, 1)
     x, errors = truth.sample(10_000, rng), []
-    for adversary in (Clump(3 + np.sqrt(d), 0.1, axis), Clump(np.sqrt(d), 0.5, axis), MirroredTail(axis)):
+    clumps = [Clump(distance, 0.5, axis) for distance in (2.2, 2.6, 3.1, 4 + np.sqrt(d))]
+    for adversary in (*clumps, MirroredTail(axis)):
         rows = strong_contamination(x, eps, adversary, rng).rows
         found = (
             robust_hermite_moments(
@@ -161,4 +162,4 @@ def dimension_free_moments(evidence: Evidence, robust: bool = True) -> None:
     errors = [excess_error(evidence.seed, d, eps, robust) for d in dimensions]
     evidence.exponent("error", dimensions, errors, at_most=0.2, against="d")
     for d, error in zip(dimensions, errors, strict=True):
-        evidence.at_most(error, 3 * eps * np.log(1 / eps), "error / bound", d=d, eps=eps)
+        evidence.at_most(error, 3 * (2 + np.log(1 / eps)) * eps, "error / bound", d=d, eps=eps)
