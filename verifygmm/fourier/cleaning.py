@@ -41,11 +41,8 @@ class Cleaning:
                 levels = np.unique(x[:, column])
                 if 1 < len(levels) <= min(MOST_LEVELS, weights.sum() / 2):
                     steps[column] = np.quantile(np.diff(levels), 0.25, method="lower")
-        piles = [
-            pile for pile in pile_ups(x, weights) if not _is_coarse(x[:, pile.column], steps[pile.column])
-        ]
         counted = weights.max() >= 2 and is_table_of_counts(x, steps)
-        return cls(bounds, steps, tuple(piles), counted, int(rng.integers(2**63)))
+        return cls(bounds, steps, pile_ups(x, weights), counted, int(rng.integers(2**63)))
 
     def keeps(self, x: Array) -> np.ndarray:
         """Which rows are within the bounds and on no pile-up."""
@@ -72,9 +69,3 @@ class Cleaning:
             moved = x[:, column] + self.steps[column] * (rng.random(len(x)) - rng.random(len(x)))
             x[:, column] = 2 * np.clip(moved, *self.bounds[column]) - moved  # reflected at the bounds
         return x, weights
-
-
-def _is_coarse(column: Array, step: float) -> bool:
-    """Whether a column has so few steps of range, as rare counts do, that a popular level is no spike."""
-    low, high = np.quantile(column, [0.01, 0.99])
-    return bool(step) and high - low < 10 * step
