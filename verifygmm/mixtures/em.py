@@ -1,25 +1,28 @@
-"""The two steps of expectation-maximisation, and an accelerated loop around any such step."""
+"""The two steps of expectation-maximisation, as matrix products on blocks that stay in the cache."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, IntArray
 from ..distributions import GaussianMixture
-from ..distributions.mixture import CACHE_CELLS, scaled_exponentials
+from ..distributions.mixture import CACHE_CELLS, FARTHEST, scaled_exponentials
 from .floors import Floors
 
 NEGLIGIBLE = 1e-10
-LONGEST_LEAP = 0.5  # in standard deviations of the component that moves most
 
 
 class Assignment(NamedTuple):
-    """What a mixture makes of n rows: arrays of shape (n,), (k, n) and (k, n)."""
+    """What a mixture makes of n rows, as arrays of shape (n,), (k, n) and (k, n)."""
 
     log_density: Array
     responsibilities: Array
     squared_distances: Array
+
+    def within(self, reach: Array) -> Array:
+        """The responsibilities, but zero where a row's squared distance passes the component's reach."""
+        return self.responsibilities * (self.squared_distances <= reach[:, None])
 
 
 class Moments(NamedTuple):
@@ -29,17 +32,39 @@ class Moments(NamedTuple):
     first: Array
     second: Array
 
+    def times(self, factors: Array) -> "Moments":
+        """With every weight of component j multiplied by `factors[j]`."""
+        return Moments(
+            self.mass * factors, self.first * factors[:, None], self.second * factors[:, None, None]
+        )
+
+    def mapped(self, matrices: Array) -> "Moments":
+        """With x − c replaced by `matrices[j] @ (x − c)`."""
+        first = np.einsum("kde,ke->kd", matrices, self.first)
+        return Moments(self.mass, first, matrices @ self.second @ matrices.mT)
+
 
 def n_parameters(n_components: int, n_columns: int) -> int:
-    """The number of free parameters of a mixture with full covariances."""
-    return n_components * (n_columns + 1) * (n_columns + 2) // 2 - 1
+    """How many numbers describe a mixture. One fewer is free, since the weights sum to 1."""
+    return n_components * (n_columns + 1) * (n_columns + 2) // 2
 
 
 def assign(mixture: GaussianMixture, x: Array) -> Assignment:
-    """The E step."""
-    distances = mixture._blockwise(lambda z: np.fmin(np.einsum("kdn,kdn->kn", z, z), 1e300), x)
-    terms = -0.5 * distances
-    terms += (mixture._log_peaks + mixture._log_weights)[:, None]
+    """The E step, on rows of shape (n, d). Costs O(n k d²)."""
+    k, d = mixture.means.shape
+    origin = mixture.means[mixture.weights.argmax(), :, None]
+    # A last coordinate of 1 lets one product both centre and whiten, for all components.
+    shifts = mixture.whiteners @ (origin - mixture.means[:, :, None])
+    maps = np.concatenate([mixture.whiteners, shifts], axis=2)
+    distances = np.empty((k, len(x)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for rows, columns in _blocks(x, k):
+            padded = np.ones((d + 1, columns.shape[1]))
+            np.subtract(columns, origin, out=padded[:d])
+            z = maps @ padded
+            np.einsum("kdn,kdn->kn", z, z, out=distances[:, rows])
+    terms = -0.5 * np.fmin(distances, FARTHEST, out=distances)
+    terms += mixture.log_peaks[:, None]
     top, scaled = scaled_exponentials(terms)
     total = scaled.sum(axis=0)
     scaled /= total
@@ -47,18 +72,18 @@ def assign(mixture: GaussianMixture, x: Array) -> Assignment:
 
 
 def moments(x: Array, shares: Array, centres: Array) -> Moments:
-    """Sum over rows of shape (n, d), of which component j takes `shares[j]`. Costs O(n k d²)."""
+    """Sum over rows of shape (n, d), of which component j takes `shares[j]`. Costs O(n k d²).
+
+    Sums about each component's own centre keep every digit, however far apart the components lie.
+    """
     k, d = centres.shape
-    first, second = np.zeros((k, d)), np.zeros((k, d, d))
-    step = max(256, CACHE_CELLS // centres.size)
-    roots = np.sqrt(shares * (shares > 1e-100))
-    for start in range(0, len(x), step):
-        rows = slice(start, start + step)
-        centred = np.ascontiguousarray(x[rows].T) - centres[:, :, None]
-        centred *= roots[:, None, rows]
-        first += (centred @ roots[:, rows, None])[:, :, 0]
-        second += centred @ centred.mT
-    return Moments(shares.sum(axis=1), first, second)
+    first, second = np.zeros((k, d, 1)), np.zeros((k, d, d))
+    shares = shares * (shares > 1e-100)  # products with the rest would be subnormal, which is slow
+    for rows, columns in _blocks(x, k):
+        centred = np.ascontiguousarray(columns) - centres[:, :, None]
+        first += centred @ shares[:, rows, None]
+        second += (centred * shares[:, None, rows]) @ centred.mT
+    return Moments(shares.sum(axis=1), first[:, :, 0], second)
 
 
 def maximise(sums: Moments, previous: GaussianMixture, floors: Floors | None = None) -> GaussianMixture:
@@ -67,55 +92,24 @@ def maximise(sums: Moments, previous: GaussianMixture, floors: Floors | None = N
     shifts = sums.first / mass[:, None]
     scatter = sums.second - shifts[:, :, None] * sums.first[:, None]
     # A component with too few rows to span the columns borrows the others' shape. The loan fades
-    # exponentially with its rows, so a well-supported one may be as narrow as it likes.
-    typical = np.tensordot(previous.weights, previous.covariances, 1)
+    # exponentially with its rows, so one that is well supported may be as narrow as it likes.
+    typical = np.einsum("k,kde->de", previous.weights, previous.covariances)
     loan = (0.1 * np.exp(1 - mass / (previous.n_columns + 1)) + NEGLIGIBLE * mass)[:, None, None]
-    covariances = (scatter + loan * typical) / (mass[:, None, None] + loan)
+    rounding = 1e-13 * sums.second * np.eye(previous.n_columns)
+    covariances = (scatter + rounding + loan * typical) / (mass[:, None, None] + loan)
     means = previous.means + shifts
     if floors is not None:
         covariances = floors.widened(means, covariances)
     return GaussianMixture(mass / mass.sum(), means, (covariances + covariances.mT) / 2)
 
 
-def converge(
-    step: Callable[[GaussianMixture], GaussianMixture], mixture: GaussianMixture, tolerance: float, steps: int
-) -> tuple[GaussianMixture, bool]:
-    """Repeat `step` at most `steps` times, until its fixed point seems within `tolerance` (Fisher metric).
-
-    After every second step it leaps to where they are heading (SQUAREM; Varadhan and Roland, 2008).
-    Returns the last result of `step`, and whether that converged.
-    """
-    path = [mixture]
-    for _ in range(steps):
-        mixture = step(path[-1])
-        path.append(mixture)
-        if len(path) == 3:
-            first, second = (_displacement(a, b, mixture) for a, b in zip(path, path[1:], strict=False))
-            lengths = [np.sqrt(mixture.weights @ (v**2).sum(axis=1)) for v in (first, second, second - first)]
-            # Steps that shrink by a ratio r add up to 1 / (1 − r) times the first.
-            stride = max(1.0, lengths[0] / max(lengths[2], NEGLIGIBLE))
-            if stride * lengths[1] < tolerance:
-                return mixture, True
-            longest = LONGEST_LEAP / np.linalg.norm(first, axis=1).max()
-            path = [_leap(path, min(stride, longest))]
-    return mixture, False
+def components(mixture: GaussianMixture, chosen: list[int] | IntArray) -> GaussianMixture:
+    """The mixture of the chosen components alone."""
+    weights = mixture.weights[chosen]
+    return GaussianMixture(weights / weights.sum(), mixture.means[chosen], mixture.covariances[chosen])
 
 
-def _displacement(start: GaussianMixture, end: GaussianMixture, frame: GaussianMixture) -> Array:
-    """Each component's change, as a row of coordinates in which its Fisher information is the identity."""
-    weight = (end.weights - start.weights) / np.maximum(start.weights, end.weights)
-    mean = frame.whiteners @ (end.means - start.means)[:, :, None]
-    shape = frame.whiteners @ (end.covariances - start.covariances) @ frame.whiteners.mT / np.sqrt(2)
-    return np.column_stack([weight, mean[:, :, 0], shape.reshape(len(weight), -1)])
-
-
-def _leap(path: list[GaussianMixture], stride: float) -> GaussianMixture:
-    """Follow the parabola through three iterates; stride 1 is the last of them."""
-    while stride > 1.1:
-        blend = [(1 - stride) ** 2, 2 * stride * (1 - stride), stride**2]
-        parameters = zip(*((m.weights, m.means, m.covariances) for m in path), strict=True)
-        try:
-            return GaussianMixture(*(np.tensordot(blend, values, 1) for values in parameters))
-        except ValueError:  # it overshot to a negative weight or variance
-            stride = (stride + 1) / 2
-    return path[-1]
+def _blocks(x: Array, n_components: int) -> Iterator[tuple[slice, Array]]:
+    step = max(512, CACHE_CELLS // (n_components * x.shape[1]))
+    for start in range(0, len(x), step):
+        yield slice(start, start + step), x[start : start + step].T

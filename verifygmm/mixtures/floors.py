@@ -10,17 +10,27 @@ from ..data import PileUp, pile_ups, rounding_steps
 
 @dataclass(frozen=True, eq=False)
 class Floors:
-    """Each column's rounding step, the pile-ups, and the width over which each pile-up must be spread."""
+    """Each column's rounding step and a point of its grid, and the width that each pile-up needs."""
 
     steps: Array
+    grid_point: Array
     pile_ups: tuple[PileUp, ...]
     widths: tuple[float, ...]
 
     @classmethod
     def of(cls, x: Array, weights: Array) -> "Floors":
+        """Measure them on rows of shape (n, d), whose weights are counts."""
+        median = np.quantile(x, 0.5, axis=0, method="lower")
         piles = pile_ups(x, weights)
         widths = tuple(_width(pile, x[:, pile.column], weights) for pile in piles)
-        return cls(rounding_steps(x, weights), piles, widths)
+        return cls(rounding_steps(x, weights), median, piles, widths)
+
+    def rounded(self, columns: Array) -> Array:
+        """Points, as the columns of an array of shape (d, n), moved in place to the nearest of the grid."""
+        for i in np.flatnonzero(self.steps):
+            origin, step = self.grid_point[i], self.steps[i]
+            columns[i] = origin + step * np.round((columns[i] - origin) / step)
+        return columns
 
     def widened(self, means: Array, covariances: Array) -> Array:
         """The most likely covariances that are, in every direction, at least as wide as the floors."""

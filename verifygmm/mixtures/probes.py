@@ -1,37 +1,25 @@
-"""Probes: histograms of one number for each row, in which a component's rows are held against its model."""
+"""Probes: ways to sort rows into bins, chosen so that corruption stands out in their histograms."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtri, chndtrix, kl_div
 
 from ..arrays import Array, IntArray
-from .pursuit import unusual_directions, unusual_quadratic, weighted_draws
+from .histograms import Comparison
+from .pursuit import clump_centres, sharpened, unusual_directions, unusual_quadratic
 
-SPAN = 3.3  # bins cover this many standard deviations on each side; the outermost are open
-DOUBT = 2.0
-POWER = 4
-SIGNIFICANCE = 1e-4
-NEIGHBOURS = 8  # the rows expected in the ball around a row that is tried as the centre of a clump
-SMOOTH = 0.25
-BINS = 1.2
-
-
-class Points(NamedTuple):
-    """Weighted points, as the columns of an array of shape (d, n)."""
-
-    columns: Array
-    weights: Array
-
-    def __getitem__(self, which):  # type: ignore
-        return Points(self.columns[:, which], self.weights[which])
+SPAN = 3.3  # bins cover this many standard deviations on each side, and the outermost two are open
+BEYOND_ALL = 10.0  # the distance from a point this far along an axis is the coordinate, shifted
 
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    """The distance from `matrix @ (x - origin)` to the nearest of `centres`, in bins."""
+    """Equal bins of the distance from `matrix @ (x − origin)` to the nearest of `centres`.
+
+    That one form covers a direction, a radius, the radius in a subspace, and any number of clumps.
+    """
 
     origin: Array
     matrix: Array
@@ -41,122 +29,82 @@ class Probe:
     n_bins: int = 1
 
     def distances(self, columns: Array) -> Array:
-        y = self.matrix @ (columns - self.origin[:, None])
-        nearest = ((self.centres**2).sum(axis=1)[:, None] - 2 * self.centres @ y).min(axis=0)
-        return np.sqrt(np.fmax(np.einsum("dn,dn->n", y, y) + nearest, 0))
+        """The distance of each column of an array of shape (d, n)."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            y = self.matrix @ (columns - self.origin[:, None])
+            nearest = ((self.centres**2).sum(axis=1)[:, None] - 2 * self.centres @ y).min(axis=0)
+            return np.sqrt(np.fmax(np.einsum("dn,dn->n", y, y) + nearest, 0))
 
     def bins(self, columns: Array) -> IntArray:
-        return np.clip((self.distances(columns) - self.lowest) / self.width, 0, self.n_bins - 1).astype(
-            np.intp
-        )
+        """The bin of each column of an array of shape (d, n)."""
+        positions = (self.distances(columns) - self.lowest) / self.width
+        return np.clip(positions, 0, self.n_bins - 1).astype(np.intp)
 
 
-class Comparison(NamedTuple):
-    """The mass in each bin: of the rows, of the model scaled to agree with most bins, and the surprise."""
+class Points(NamedTuple):
+    """Weighted points, as the columns of an array of shape (d, n)."""
 
-    observed: Array
-    expected: Array
-    deviances: Array
+    columns: Array
+    weights: Array
 
-    @classmethod
-    def of(cls, observed: Array, simulated: Array) -> "Comparison":
-        observed, simulated = observed + 1e-9, simulated + 0.2
-        scale = _median(observed / simulated, simulated)
-        if scale * simulated.sum() < 0.3 * observed.sum():
-            scale = observed.sum() / simulated.sum()
-        expected = scale * simulated
-        pooled = (observed + simulated) * scale / (1 + scale)
-        deviances = 2 * (kl_div(observed, pooled) + kl_div(simulated, pooled / scale))
-        return cls(observed, expected, deviances)
+    def only(self, chosen: np.ndarray) -> "Points":
+        """The points where `chosen` is true."""
+        return Points(self.columns.compress(chosen, axis=1), self.weights[chosen])
 
-    @property
-    def dispersion(self) -> float:
-        return max(1.0, _median(self.deviances, self.expected) / 0.455)
+    def whitened(self, mean: Array, whitener: Array) -> "Points":
+        """The points in a component's coordinates."""
+        return Points(whitener @ (self.columns - mean[:, None]), self.weights)
 
-    @property
-    def trust(self) -> Array:
-        smoothed = np.convolve(np.pad(self.deviances, 1, "edge"), [SMOOTH, 1 - 2 * SMOOTH, SMOOTH], "valid")
-        excess = np.maximum(smoothed, self.deviances) / (self.dispersion * DOUBT**2)
-        return 1 / (1 + excess ** (POWER / 2))
-
-    @property
-    def genuine(self) -> Array:
-        trust = self.trust
-        return trust + (1 - trust) * np.minimum(1, self.expected / self.observed)
-
-    @property
-    def is_significant(self) -> bool:
-        ratio = self.observed.sum() / self.expected.sum()
-        plain = Comparison.of(self.observed, self.expected)
-        n = len(self.deviances)
-        return self.deviances.sum() > chdtri(n, SIGNIFICANCE) * 1.3 or self.deviances.max() > chdtri(
-            1, SIGNIFICANCE / n
-        )
+    def repaired(self, ghosts: "Points") -> "Points":
+        """These rows, and ghosts to the extent that they are distrusted, so as to fill the gaps."""
+        fill = ghosts.only(ghosts.weights < 0.9)
+        weights = (1 - fill.weights) * self.weights.sum() / ghosts.weights.sum()
+        return Points(np.hstack([self.columns, fill.columns]), np.concatenate([self.weights, weights]))
 
 
-def _median(values: Array, weights: Array) -> float:
-    order = np.argsort(values)
-    cumulative = np.cumsum(weights[order])
-    return float(np.interp(cumulative[-1] / 2, cumulative - weights[order] / 2, values[order]))
+def telling_probes(rows: Points, ghosts: Points, rng: np.random.Generator) -> Iterator[Probe]:
+    """Probes on which one component's whitened rows differ significantly from `ghosts`, its simulated rows.
 
-
-def suspicious_probes(
-    rows: Points, ghosts: Points, origin: Array, whitener: Array, rng: np.random.Generator
-) -> Iterator[Probe]:
-    """Probes on which whitened rows differ significantly from whitened ghosts."""
-    d, size = len(origin), rows.weights.sum()
-    n_bins = int(np.clip(BINS * size ** (1 / 3), 6, 40))
-    half = rng.random(len(rows.weights)) < 0.5
-    found, tested = rows[half], rows[~half]
-    if min(half.sum(), (~half).sum()) < 2 * d + 10:
+    Both are weighted by the trust that earlier probes left them, so each probe shows something new.
+    """
+    d, size = len(rows.columns), rows.weights.sum()
+    # A shape that was fitted to some rows looks significant on them, so it is tested on the others.
+    seen = rng.random(len(rows.weights)) < 0.5
+    if min(rows.weights @ seen, rows.weights @ ~seen) < 2 * d + 10:
         return
-    missing = ghosts[ghosts.weights < 0.9]
-    fill = (1 - missing.weights) * found.weights.sum() / ghosts.weights.sum()
-    z, fractions = np.hstack([found.columns, missing.columns]), np.concatenate([found.weights, fill])
-    fractions /= fractions.sum()
-
-    options = []
-    if len(centres := _clumps(rows, rng)):
-        options.append((np.eye(d), centres, rows))
-    options += [(u[None], np.full((1, 1), -10.0), tested) for u in unusual_directions(z, fractions, 2, rng)]
-    if d > 1:
-        options.append((np.eye(d), np.zeros((1, d)), rows))
-    if d > 2:
-        values, axes = np.linalg.eigh(unusual_quadratic(z, fractions, rng))
-        values = values * np.sign((values**3).sum())
-        strong = values > 0.3 * values.max()
-        if 1 < strong.sum() < d:
-            options.append((axes[:, strong].T, np.zeros((1, strong.sum())), tested))
-    for matrix, centres, witnesses in options:
-        probe = Probe(np.zeros(d), matrix, centres)
-        typical = probe.distances(ghosts.columns[:, :1024])
-        spread = SPAN * typical.std()
-        lowest = max(typical.mean() - spread, 0)
-        probe = replace(
-            probe, lowest=lowest, width=(typical.mean() + spread - lowest) / n_bins, n_bins=n_bins
+    n_bins = int(np.clip(1.2 * size ** (1 / 3), 6, 40))
+    for probe, is_fitted in _proposals(rows, rows.only(seen).repaired(ghosts), rng):
+        usual = probe.distances(ghosts.columns[:, :1024])
+        lowest, highest = max(usual.mean() - SPAN * usual.std(), 0.0), usual.mean() + SPAN * usual.std()
+        probe = replace(probe, lowest=float(lowest), width=float(highest - lowest) / n_bins, n_bins=n_bins)
+        bins, ghost_bins = probe.bins(rows.columns), probe.bins(ghosts.columns)
+        comparison = Comparison(
+            np.bincount(bins, rows.weights * ~seen if is_fitted else rows.weights, n_bins),
+            np.bincount(ghost_bins, ghosts.weights, n_bins),
         )
-        masses = [np.bincount(probe.bins(p.columns), p.weights, n_bins) for p in (witnesses, ghosts)]
-        if Comparison.of(*masses).is_significant:
-            yield replace(probe, origin=origin, matrix=matrix @ whitener)
+        if comparison.is_significant():
+            yield probe
+            trust = comparison.trust()
+            rows = rows._replace(weights=rows.weights * trust[bins])
+            ghosts = ghosts._replace(weights=ghosts.weights * trust[ghost_bins])
 
 
-def _clumps(rows: Points, rng: np.random.Generator) -> Array:
-    z, weights = rows.columns.astype(np.float32), rows.weights.astype(np.float32)
-    d, size = len(z), weights.sum()
-    anchors = np.unique(weighted_draws(weights, int(np.clip(2 * d * d, 64, 768)), rng))
-    squares = np.einsum("dn,dn->n", z, z)
-    expected = max(NEIGHBOURS, size / 4000)
-    grid = np.linspace(0, squares[anchors].max(), 12)
-    radii = np.interp(squares[anchors], grid, chndtrix(min(0.5, expected / size), d, grid))
-    left = np.column_stack([2 * z[:, anchors].T, -np.ones(len(anchors))]).astype(np.float32)
-    right = np.vstack([z, squares])
-    limits = (squares[anchors] - radii).astype(np.float32)[:, None]
-    counts = np.concatenate(
-        [(left[i : i + 16] @ right > limits[i : i + 16]) @ weights for i in range(0, len(anchors), 16)]
-    )
-    usual = max(expected, np.median(counts))
-    crowded = np.flatnonzero(counts > usual + 7 * np.sqrt(usual * usual / NEIGHBOURS))
-    crowded = crowded[np.argsort(-counts[crowded])]
-    near = left[crowded] @ right > limits[crowded]
-    near = near[~np.triu(near[:, anchors[crowded]], 1).any(axis=0)] * weights
-    return (near @ z.T / near.sum(axis=1, keepdims=True)).astype(np.float64)
+def _proposals(rows: Points, half: Points, rng: np.random.Generator) -> Iterator[tuple[Probe, bool]]:
+    """Probes without bins, the most selective first, and whether each was fitted to `half` of the rows."""
+    d = len(rows.columns)
+    origin = np.zeros(d)
+    if len(centres := clump_centres(*rows, rng)):
+        yield Probe(origin, np.eye(d), centres), False
+    for direction in unusual_directions(*half, 2, rng):
+        yield Probe(origin, sharpened(direction, *half)[None], np.full((1, 1), -BEYOND_ALL)), True
+    if d > 1:
+        yield Probe(origin, np.eye(d), origin[None]), False
+    if d > 2 and 1 < len(axes := _strong_axes(unusual_quadratic(*half, rng))) < d:
+        yield Probe(origin, axes, np.zeros((1, len(axes)))), True
+
+
+def _strong_axes(form: Array) -> Array:
+    """The eigenvectors, as rows, that carry a symmetric matrix's more prominent sign."""
+    values, vectors = np.linalg.eigh(form)
+    values *= np.sign((values**3).sum())
+    return vectors[:, values > 0.3 * values.max()].T

@@ -9,100 +9,118 @@ from scipy.special import fdtrc, fdtri
 from ..arrays import Array
 from ..data import Rows
 from ..distributions import GaussianMixture
-from .em import Assignment, assign, converge, maximise, moments, n_parameters
+from .convergence import Outcome, converge
+from .em import Assignment, assign, maximise, moments, n_parameters
 from .floors import Floors
 
-OUTNUMBERING = 3  # the tail is cut where it holds this many times the rows that the model expects
-FALSE_CUTS = 0.03  # the chance that a clean data set loses a row
+OUTNUMBERING = 3  # a tail is cut where it holds this many times the rows that the model expects
+FALSE_CUTS = 0.03  # about the chance that clean data loses a row
+TIE_ROWS = 8192  # enough to show rounding and pile-ups
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Rows `x` with counts `weights`, drawn from data that holds `population` rows in all."""
+    """Rows `x` that count `weights` times each, drawn from data of `population` rows.
+
+    `tail_freedom` is the number of degrees of freedom of the Student tails that components are allowed.
+    """
 
     x: Array
     weights: Array
     population: float
     contamination: float
     floors: Floors
+    tail_freedom: float = 1e6
 
     @classmethod
     def draw(cls, rows: Rows, size: int, contamination: float, rng: np.random.Generator) -> "Sample":
+        """At most `size` of the rows."""
         x, weights = rows.subsample(size, rng)
+        floors = Floors.of(*rows.subsample(TIE_ROWS, rng))
         # Stored by column, since every kernel works on long runs of one coordinate.
-        return cls(np.asfortranarray(x), weights, rows.total_weight, contamination, Floors.of(x, weights))
+        return cls(np.asfortranarray(x), weights, rows.total_weight, contamination, floors)
 
     def thinned(self, size: int, rng: np.random.Generator) -> "Sample":
+        """At most `size` of these rows."""
         if len(self.x) <= size:
             return self
         x, weights = Rows(self.x, None if (self.weights == 1).all() else self.weights).subsample(size, rng)
         return replace(self, x=np.asfortranarray(x), weights=weights)
 
+    def reweighted(self, factors: Array) -> "Sample":
+        """With each weight multiplied by its factor, and without the rows that this leaves next to none."""
+        left = factors > 0.01
+        weights = (self.weights * factors)[left]
+        population = self.population * weights.sum() / self.size
+        return replace(self, x=self.x.T.compress(left, axis=1).T, weights=weights, population=population)
+
     @cached_property
     def size(self) -> float:
+        """The number of rows, as counted by their weights."""
         return float(self.weights.sum())
 
     @cached_property
     def budget(self) -> float:
-        """The share that may be corrupted: a subsample can hold more than its part, by chance."""
+        """The share that may be corrupted here: by chance, a subsample can hold more than its part."""
         unseen = max(0.0, 1 - self.size / self.population)
-        return self.contamination + 3.5 * np.sqrt(self.contamination * unseen / self.size) + 1e-12
+        return self.contamination * (1 + 1e-9) + 3.5 * np.sqrt(self.contamination * unseen / self.size)
+
+    @property
+    def light(self) -> float:
+        """The weight up to which a component may be corruption, with the few clean rows that it attracts."""
+        return 1.2 * self.budget
 
     def noise(self, mixture: GaussianMixture) -> float:
-        """The sampling error of a fit, in the Fisher metric."""
+        """The sampling error of a fit of this size, in the Fisher metric."""
         return float(np.sqrt(n_parameters(*mixture.means.shape) / self.size))
+
+    def reach(self, mixture: GaussianMixture, assignment: Assignment) -> Array:
+        """For each component, the squared distance beyond which rows are set aside.
+
+        The cut falls where the rows outnumber those that the model expects, significantly and within the
+        budget. So clean data loses nothing, and a row that was cut too early comes back.
+        """
+        if self.contamination == 0:
+            return np.full(mixture.n_components, np.finfo(np.float64).max)
+        # A new row's distance from a Gaussian that was fitted to few rows follows a heavy-tailed F law.
+        d = mixture.n_columns
+        support = np.maximum(mixture.weights * self.size, d + 2)
+        freedom, unit = np.minimum(support - d, self.tail_freedom), d * (support + 1) / (support - d)
+
+        def radii(tail: float) -> Array:
+            return unit * fdtri(d, freedom, 1 - tail)
+
+        inner = radii(self.budget / OUTNUMBERING)[:, None]
+        suspects = np.flatnonzero((assignment.squared_distances > inner).all(axis=0))
+        owners = assignment.responsibilities[:, suspects].argmax(axis=0)
+        tails = fdtrc(d, freedom[owners], assignment.squared_distances[owners, suspects] / unit[owners])
+        order = np.argsort(tails)
+        observed, expected = np.cumsum(self.weights[suspects[order]]), tails[order] * self.size
+        surplus = observed - OUTNUMBERING * expected
+        surplus[(surplus < np.sqrt(expected / FALSE_CUTS)) | (observed > self.budget * self.size)] = 0
+        tail = 1.001 * tails[order[surplus.argmax()]] if surplus.any() else 0.0
+        return radii(max(tail, FALSE_CUTS / self.population, 1e-14))
+
+    def shares(self, mixture: GaussianMixture) -> Array:
+        """The part of each row that each component takes, of shape (k, n). Rows beyond reach have none."""
+        assignment = assign(mixture, self.x)
+        return assignment.within(self.reach(mixture, assignment))
 
     def refit(self, mixture: GaussianMixture, shares: Array) -> GaussianMixture:
         """The M step, where component j takes `shares[j]` of each row."""
         return maximise(moments(self.x, shares * self.weights, mixture.means), mixture, self.floors)
 
-    def reach(self, mixture: GaussianMixture, assignment: Assignment, tail_rows: float = np.inf) -> Array:
-        """For each component, the squared distance beyond which rows are set aside.
+    def fit(self, mixture: GaussianMixture, limit: int = 300, precision: float = 0.2) -> Outcome:
+        """At most `limit` steps of EM on the rows within reach, to `precision` times the sampling error."""
+        return converge(
+            lambda m: self.refit(m, self.shares(m)), mixture, precision * self.noise(mixture), limit
+        )
 
-        A new row's distance from a Gaussian fitted to m rows follows an F law, whose tail is heavy when
-        m is small. `tail_rows` caps m, for data that is not trusted to be Gaussian.
-        """
-        d = mixture.n_columns
-        if self.contamination == 0:
-            return np.full(mixture.n_components, np.inf)
-        support = np.maximum(mixture.weights * self.size, d + 1)
-        freedom = np.minimum(support - d, tail_rows)
-        unit = d * (support + 1) / (support - d)
-
-        def radii(level: float) -> Array:
-            return unit * fdtri(d, freedom, 1 - level)
-
-        inside = assignment.squared_distances <= radii(self.budget / OUTNUMBERING)[:, None]
-        suspects = np.flatnonzero(~inside.any(axis=0))
-        ratios = assignment.squared_distances[:, suspects] / unit[:, None]
-        nearest = assignment.responsibilities[:, suspects].argmax(axis=0)
-        levels = fdtrc(d, freedom[nearest], ratios[nearest, np.arange(len(suspects))])
-        order = np.argsort(levels)
-        observed, expected = np.cumsum(self.weights[suspects[order]]), levels[order] * self.size
-        surplus = observed - OUTNUMBERING * expected
-        surplus[(surplus < np.sqrt(expected / FALSE_CUTS)) | (observed > self.budget * self.size)] = 0
-        level = 1.001 * levels[order[surplus.argmax()]] if surplus.any() else 0.0
-        return radii(max(level, FALSE_CUTS / self.population, 1e-14))
-
-    def fit(self, mixture: GaussianMixture, steps: int, precision: float = 0.3) -> GaussianMixture:
-        """EM on the rows within reach, until it is within `precision` times the sampling error."""
-
-        def step(mixture: GaussianMixture) -> GaussianMixture:
-            assignment = assign(mixture, self.x)
-            return self.refit(mixture, within(assignment, self.reach(mixture, assignment)))
-
-        return converge(step, mixture, precision * self.noise(mixture), steps)[0]
-
-    def concentrate(self, mixture: GaussianMixture, steps: int) -> GaussianMixture:
-        """EM without the whole budget's worth of the least likely rows, which unmasks outliers."""
-        for _ in range(steps):
+    def concentrate(self, mixture: GaussianMixture, n_steps: int) -> GaussianMixture:
+        """EM without a whole budget of the least likely rows, so that outliers cannot mask one another."""
+        for _ in range(n_steps):
             log_density, responsibilities, _ = assign(mixture, self.x)
             order = np.argsort(log_density)
             responsibilities[:, order[np.cumsum(self.weights[order]) <= self.budget * self.size]] = 0
             mixture = self.refit(mixture, responsibilities)
         return mixture
-
-
-def within(assignment: Assignment, reach: Array) -> Array:
-    """The responsibilities, but zero for rows that are beyond the reach of every component."""
-    return assignment.responsibilities * (assignment.squared_distances <= reach[:, None])

@@ -1,0 +1,63 @@
+"""One histogram of rows held against the model's: which bins to trust, and how much of each is genuine."""
+
+import numpy as np
+from scipy.special import chdtri, kl_div
+
+from ..arrays import Array
+
+DOUBT = 4.0  # the deviance at which a bin is half trusted: two standard errors
+SIGNIFICANCE = 1e-5
+MEDIAN_DEVIANCE = 0.455  # of a bin that holds only noise
+
+
+class Comparison:
+    """The counts of rows in some bins, beside counts simulated from the model.
+
+    The model is scaled to agree with the typical bin, not with the total, which corruption has changed.
+
+    Examples
+    --------
+    >>> bins = Comparison(np.array([0.0, 200, 400, 200, 300]), np.array([500.0, 2000, 4000, 2000, 500]))
+    >>> bins.is_significant(), bins.genuine(bins.trust()).round(1).tolist()
+    (True, [1.0, 1.0, 1.0, 1.0, 0.2])
+    """
+
+    def __init__(self, observed: Array, simulated: Array) -> None:
+        observed, simulated = observed + 1e-9, simulated + 0.2
+        scale = max(_median(observed / simulated, simulated), 0.3 * observed.sum() / simulated.sum())
+        self.observed, self.expected = observed, scale * simulated
+        # Both counts are noisy, so each is held against their common estimate.
+        common = (observed + simulated) / (1 + scale)
+        self.deviances = 2 * (kl_div(observed, scale * common) + kl_div(simulated, common))
+
+    def is_significant(self) -> bool:
+        """Whether chance explains neither the worst bin nor all of them together."""
+        n = len(self.deviances)
+        return bool(
+            self.deviances.sum() > chdtri(n, SIGNIFICANCE)
+            or self.deviances.max() > chdtri(1, SIGNIFICANCE / n)
+        )
+
+    def trust(self, surplus_leniency: float = 1.0, deficit_leniency: float = 1.0) -> Array:
+        """For each bin, a weight that falls from 1 to 0 as it departs further than the others do.
+
+        While the model is rough every bin is off, and only gross departures lose trust. As it improves, the
+        bar drops to the sampling noise. The leniencies multiply it.
+        """
+        overlap = np.minimum(self.observed, self.expected)
+        roughness = max(0.0, _median((self.deviances / MEDIAN_DEVIANCE - 1) / self.expected, overlap))
+        leniency = np.where(self.observed > self.expected, surplus_leniency, deficit_leniency)
+        doubt = self.deviances / (DOUBT * leniency * (1 + roughness * overlap))
+        # Corruption seldom stops at the edge of a bin.
+        spilt = np.convolve(doubt, [0.25, 0.5, 0.25], "same")
+        return 1 / (1 + np.maximum(doubt, spilt) ** 2)
+
+    def genuine(self, trust: Array) -> Array:
+        """The clean share of each bin's rows: where it is not trusted, as many as the model expects."""
+        return trust + (1 - trust) * np.minimum(1, self.expected / self.observed)
+
+
+def _median(values: Array, weights: Array) -> float:
+    order = np.argsort(values)
+    cumulative = np.cumsum(weights[order])
+    return float(np.interp(cumulative[-1] / 2, cumulative - weights[order] / 2, values[order]))

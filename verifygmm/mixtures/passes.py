@@ -1,0 +1,73 @@
+"""Carrying a fit from the sample to all rows, in a few passes however slow EM is."""
+
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Array
+from ..data import Rows, add
+from ..distributions import GaussianMixture
+from ..progress import report
+from .convergence import Outcome, converge, distance
+from .em import Moments, maximise, moments
+from .filters import Filter
+from .sample import Sample
+
+MOST_PASSES = 4
+STEPS_BETWEEN_PASSES = 20
+
+
+def on_all_rows(rows: Rows, sample: Sample, outcome: Outcome, fitted: Filter) -> tuple[Outcome, Array]:
+    """Converge on the filtered rows. Also returns the shares of them that are far, and that are surplus.
+
+    Each pass measures how the sample's moments differ from those of all rows. That hardly changes as the
+    mixture moves, so EM can run on the sample with the difference added.
+    """
+    mixture, n_steps, converged = outcome
+    if len(sample.x) == rows.n_rows:
+        return outcome, pass_statistic(fitted, mixture, mixture.means, sample.x, sample.weights)[
+            1
+        ] / sample.size
+    tolerance = sample.noise(mixture) * np.sqrt(sample.size / rows.total_weight)
+    for _ in range(MOST_PASSES):
+        report("Refining on all rows")
+        anchor = mixture
+        exact, aside = rows.reduce(partial(pass_statistic, fitted, anchor, anchor.means))
+        mixture, taken, converged = _corrected_em(sample, fitted, anchor, exact, tolerance)
+        n_steps += taken
+        # The correction's own error is a small part of the move that it led to.
+        if distance(anchor, mixture) < 3 * tolerance:
+            break
+    return Outcome(mixture, n_steps, converged), aside / rows.total_weight
+
+
+def pass_statistic(
+    fitted: Filter, mixture: GaussianMixture, centres: Array, x: Array, weights: Array
+) -> tuple[Moments, Array]:
+    """One block's part in a pass: its filtered moments about `centres`, and its far and surplus weight."""
+    shares, far, surplus = fitted.apply(mixture, x)
+    return moments(x, shares * weights, centres), np.array([far @ weights, surplus @ weights])
+
+
+def _corrected_em(
+    sample: Sample, fitted: Filter, anchor: GaussianMixture, exact: Moments, tolerance: float
+) -> Outcome:
+    """EM on the sample's moments, moved so that at `anchor` they are the exact ones."""
+    scale = np.full(anchor.n_components, sample.population / sample.size)
+
+    def sampled(mixture: GaussianMixture) -> Moments:
+        return pass_statistic(fitted, mixture, anchor.means, sample.x, sample.weights)[0]
+
+    def fitted_to(sums: Moments) -> GaussianMixture:
+        return maximise(fitted.completed(sums, anchor), anchor, sample.floors)
+
+    correction, plain = add(exact, sampled(anchor).times(-scale)), fitted_to(exact)
+
+    def step(mixture: GaussianMixture) -> GaussianMixture:
+        return fitted_to(add(sampled(mixture).times(scale), correction))
+
+    # A component with hardly a row in the sample can be corrected to a negative variance.
+    with suppress(ValueError):
+        return converge(step, plain, tolerance, STEPS_BETWEEN_PASSES)
+    return Outcome(plain, 1, False)

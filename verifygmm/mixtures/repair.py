@@ -1,0 +1,148 @@
+"""Fitting the filter and the mixture together, so that a better model gives a sharper filter (LM-7.8).
+
+Weighted by its responsibilities and whitened, a component's share of clean data is exactly N(0, I). Each
+search finds probes on which it is not. Each step of EM then judges their bins anew.
+"""
+
+from dataclasses import replace
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+from scipy.stats import qmc
+
+from ..arrays import Array, IntArray
+from ..distributions import GaussianMixture
+from ..progress import report
+from .convergence import Outcome, converge
+from .em import assign, maximise, moments
+from .filters import RepairFilter, Screen
+from .histograms import Comparison
+from .probes import Points, Probe, telling_probes
+from .sample import Sample
+
+SEARCHES = 5
+STEPS_BETWEEN_SEARCHES = 24
+SLACK = 1.05  # the mass of the repairs is an estimate, and the right ones may use the whole budget
+NEIGHBOURLY = 1e-3  # the overlap from which two components watch each other's probes
+
+
+def repair(sample: Sample, start: GaussianMixture, rng: np.random.Generator) -> tuple[Outcome, RepairFilter]:
+    """Refine a rough mixture, removing and filling in at most a share `contamination` of the rows each."""
+    loop = _Loop(sample, start.n_components, rng)
+    mixture, n_steps, converged = start, 0, False
+    for search in range(SEARCHES):
+        report(f"Filtering: round {search + 1}")
+        found = sample.contamination > 0 and loop.search(mixture)
+        if not loop.watches:
+            mixture, taken, converged = sample.fit(mixture)
+        elif found or not converged:
+            tolerance = sample.noise(mixture) / 2
+            mixture, taken, converged = converge(loop.step, mixture, tolerance, STEPS_BETWEEN_SEARCHES)
+        else:
+            break
+        n_steps += taken
+        if not found:
+            break
+    return Outcome(mixture, n_steps, converged), loop.verdict(mixture).filter
+
+
+class _Watch(NamedTuple):
+    """A probe, the components that watch it, and the bin of each row of the sample."""
+
+    probe: Probe
+    watchers: IntArray
+    bins: IntArray
+
+
+class _Verdict(NamedTuple):
+    """What the probes make of one mixture."""
+
+    filter: RepairFilter
+    telling: list[_Watch]  # those that still show something
+    trusted: Array  # the part of each row to which each component is fitted
+    ghost_trust: Array  # the trust in each ghost, for each component
+    spent: Array  # the shares of the rows that are removed, and that are filled in
+
+
+class _Loop:
+    """The probes found so far, and the simulated rows, or ghosts, that show what each should see."""
+
+    def __init__(self, sample: Sample, n_components: int, rng: np.random.Generator) -> None:
+        self.sample, self.rng = sample, rng
+        self.watches: list[_Watch] = []
+        self.leniency = np.ones(2)
+        n, d = sample.x.shape
+        log2_ghosts = int(np.clip(np.ceil(np.log2(n / n_components)), 12, 15))
+        self.normals = ndtri(qmc.Sobol(d, rng=rng).random_base2(log2_ghosts).clip(1e-9)).T.copy()
+        # Heavy weights add noise, not rows, so significance is judged in units of a large one.
+        unit = np.quantile(sample.weights, 0.75, weights=sample.weights, method="inverted_cdf")
+        self.counts = sample.weights / unit
+
+    def step(self, mixture: GaussianMixture) -> GaussianMixture:
+        """One step of EM on the repaired rows."""
+        sample, verdict = self.sample, self.verdict(mixture)
+        # Corruption adds at most ε and deletes at most ε. While repairs claim more, the bar for them rises.
+        overspending = np.clip(verdict.spent / (SLACK * sample.budget), 0.7, 1.5)
+        self.leniency = np.maximum(1, self.leniency * overspending**2)
+        sums = moments(sample.x, verdict.trusted * sample.weights, mixture.means)
+        return maximise(verdict.filter.completed(sums, mixture), mixture, sample.floors)
+
+    def verdict(self, mixture: GaussianMixture) -> _Verdict:
+        """Judge the bins of each probe in turn, on the rows and ghosts that those before it still trust."""
+        sample = self.sample
+        assignment = assign(mixture, sample.x)
+        reach = sample.reach(mixture, assignment)
+        trusted = assignment.within(reach)
+        genuine, ghost_trust = trusted.copy(), np.ones((mixture.n_components, self.normals.shape[1]))
+        ghosts = cache(partial(self._ghosts, mixture))
+        screens, telling = [], []
+        for watch in self.watches:
+            probe, watchers, bins = watch
+            comparisons, tables = [], []
+            for j in watchers:
+                ghost_bins = probe.bins(ghosts(j))
+                observed = np.bincount(bins, trusted[j] * self.counts, probe.n_bins)
+                comparison = Comparison(observed, np.bincount(ghost_bins, ghost_trust[j], probe.n_bins))
+                trust = comparison.trust(*self.leniency)
+                clean = comparison.genuine(trust)
+                trusted[j] *= trust[bins]
+                genuine[j] *= clean[bins]
+                ghost_trust[j] *= trust[ghost_bins]
+                comparisons.append(comparison)
+                tables.append((trust, clean))
+            screens.append(Screen(probe, watchers, *np.stack(tables, axis=1)))
+            if any(comparison.is_significant() for comparison in comparisons):
+                telling.append(watch)
+        doubt = (1 - ghost_trust) / (ghost_trust.sum(axis=1, keepdims=True) + 1)
+        missing = moments(self.normals.T, doubt, np.zeros_like(mixture.means))
+        kept = (genuine @ sample.weights).sum() / sample.size
+        restored = (1 + missing.mass) @ (trusted @ sample.weights) / sample.size
+        spent = np.array([1 - kept, restored - kept])
+        return _Verdict(RepairFilter(reach, tuple(screens), missing), telling, trusted, ghost_trust, spent)
+
+    def search(self, mixture: GaussianMixture) -> bool:
+        """Retire the probes that show nothing any more, and look for new ones. True if there are any."""
+        verdict, columns = self.verdict(mixture), self.sample.x.T
+        overlaps = verdict.trusted @ verdict.trusted.T
+        found: list[_Watch] = []
+        for j, (mean, whitener) in enumerate(zip(mixture.means, mixture.whiteners, strict=True)):
+            rows = Points(columns, verdict.trusted[j] * self.counts).only(verdict.trusted[j] > 0.002)
+            ghosts = Points(self._ghosts(mixture, j), verdict.ghost_trust[j])
+            for whitened in telling_probes(
+                rows.whitened(mean, whitener), ghosts.whitened(mean, whitener), self.rng
+            ):
+                probe = replace(whitened, origin=mean, matrix=whitened.matrix @ whitener)
+                # Neighbours watch it too, or they would take over the rows that this component turns away.
+                watchers = np.flatnonzero(overlaps[j] > NEIGHBOURLY * overlaps[j, j])
+                found.append(_Watch(probe, watchers, probe.bins(columns)))
+        self.watches = found + verdict.telling
+        return bool(found)
+
+    def _ghosts(self, mixture: GaussianMixture, j: int) -> Array:
+        """Draws from component j, as columns, rounded as the rows are."""
+        floors = self.sample.floors
+        # Rounding adds this variance, which the component has taken in (Sheppard's correction).
+        root = np.linalg.cholesky(mixture.covariances[j] - np.diag(floors.steps**2 / 12))
+        return floors.rounded(root @ self.normals + mixture.means[j][:, None])

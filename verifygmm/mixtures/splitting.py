@@ -1,0 +1,87 @@
+"""The best way to describe one component's rows by two Gaussians."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from ..arrays import Array
+from ..distributions import GaussianMixture
+from .em import components, maximise, moments, n_parameters
+from .pursuit import unusual_directions, unusual_quadratic
+
+TRIAL_STEPS = 4
+TRIAL_ROWS = 400  # for each column, and for five more
+
+
+class Split(NamedTuple):
+    """Two Gaussians in place of N(0, I), the share of mass that this moves, and the log-likelihood gained.
+
+    The share is net of noise, so it is 0 where the gain is not significant.
+    """
+
+    halves: GaussianMixture
+    moved: float
+    gain: float
+
+
+def chance_gain(n_columns: int, n_rows: float) -> float:
+    """The log-likelihood that a needless component seldom gains, by fitting noise."""
+    return n_parameters(1, n_columns) + float(np.log1p(n_rows))
+
+
+def best_split(z: Array, counts: Array, rng: np.random.Generator) -> Split:
+    """Try several ways to halve whitened rows, the columns of `z`, each for a few steps of EM.
+
+    Cuts across skewed and flat directions find thin components, and a cut along a quadric finds
+    concentric ones. k-means misses both.
+    """
+    d = len(z)
+    members = rng.permutation(np.flatnonzero(counts >= min(0.05, counts.max())))[: TRIAL_ROWS * (d + 5)]
+    z, counts = z.take(members, axis=1), counts[members] + 1e-12
+    fractions = counts / counts.sum()
+    along = unusual_directions(z, counts, 3, rng) @ z
+    quadric = np.einsum("dn,dn->n", unusual_quadratic(z, counts, rng) @ z, z)
+    # Hard cuts part what is separate. Soft ones start near the parent, which suits what overlaps.
+    cuts = [
+        *(_best_cut(t, fractions) for t in along),
+        expit(2 * along[0]),
+        expit(quadric - quadric @ fractions),
+    ]
+    pairs, log_densities = _paired_em(z.T, counts, np.array(cuts))
+
+    log_ratios = log_densities + (np.einsum("dn,dn->n", z, z) + d * np.log(2 * np.pi)) / 2
+    gains, moved = log_ratios @ counts, -np.expm1(-np.maximum(log_ratios, 0)) @ fractions
+    # A few equal rows gain any amount of likelihood, but move little mass.
+    best = int(np.minimum(gains, 3 * moved * counts.sum()).argmax())
+    real = max(0.0, 1 - chance_gain(d, counts.sum()) / max(gains[best], 1e-9))
+    return Split(components(pairs, [best, best + len(cuts)]), moved[best] * np.sqrt(real), gains[best])
+
+
+def _paired_em(z: Array, counts: Array, upper: Array) -> tuple[GaussianMixture, Array]:
+    """Fit two Gaussians from each of m cuts, side by side: components i and m + i compete with each other.
+
+    Returns them as one mixture, and each pair's log density at the rows.
+    """
+    m, d = len(upper), z.shape[1]
+    pairs = GaussianMixture(np.full(2 * m, 0.5 / m), np.zeros((2 * m, d)), np.tile(np.eye(d), (2 * m, 1, 1)))
+    for _ in range(TRIAL_STEPS):
+        pairs = maximise(moments(z, np.vstack([upper, 1 - upper]) * counts, pairs.means), pairs)
+        pairs = replace(pairs, covariances=pairs.covariances + 1e-3 * np.eye(d))  # no collapse on equal rows
+        terms = pairs.log_terms(z).T.reshape(2, m, -1)
+        upper = expit(terms[0] - terms[1])
+    return pairs, np.logaddexp(*terms) + np.log(m)
+
+
+def _best_cut(t: Array, fractions: Array) -> np.ndarray:
+    """Which values lie above the threshold that best parts them into two Gaussians."""
+    order = np.argsort(t)
+    t_sorted = t[order]
+    below = np.cumsum(fractions[order] * np.stack([np.ones(len(t)), t_sorted, t_sorted**2]), axis=1)
+    mass, first, second = np.stack([below, below[:, -1:] - below], axis=1)
+    mass = np.maximum(mass, 1e-12)
+    variance = np.maximum(second / mass - (first / mass) ** 2, 0) + 0.05
+    log_likelihood = (mass * np.log(mass / np.sqrt(variance))).sum(axis=0)
+    log_likelihood[mass.min(axis=0) < 0.02] = -np.inf
+    return t > t_sorted[log_likelihood.argmax()]
