@@ -149,6 +149,8 @@ SUMS = {
 }
 
 SERIES = {
+    "Taylor": (upto(oo, Derivative(exp(-(x**2)), (x, k)) * t**k / factorial(k)), exp(-((x + t) ** 2))),
+    "a series that stops": (upto(oo, C(n, k) * He(k, x) * y ** (n - k)), He(n, x + y)),
     "generating function": (upto(oo, H(k, x) * t**k / factorial(k)), exp(2 * x * t - t**2)),
     "at a number": (upto(oo, He(k, x) / factorial(k)), exp(x - half)),
     "weighted": (upto(oo, k * He(k, x) * t**k / factorial(k)), t * (x - t) * exp(x * t - t**2 / 2)),
@@ -203,6 +205,7 @@ INTEGRALS = {
         (-I) ** n * H(n, t) * exp(-(t**2) / 2),
     ),
     "cosine transform": (mean(He(2 * n, x) * cos(t * x)), (-1) ** n * t ** (2 * n) * exp(-(t**2) / 2)),
+    "sine transform": (mean(He(n, x) * sin(t * x)), t**n * sin(n * pi / 2) * exp(-(t**2) / 2)),
     "shifted product": (
         mean(He(m, x + a) * He(n, x + a)),
         upto(n, C(m, k) * C(n, k) * factorial(k) * a ** (m + n - 2 * k)),

@@ -9,12 +9,14 @@ from sympy import Expr, Symbol
 from sympy.core.evalf import PrecisionExhausted
 
 from .decision import Counterexample
+from .field import WORK_LIMIT
 from .flattening import Flattener
-from .language import He, indices_of
+from .language import Differentiate, He, indices_of
 from .normal_form import Normaliser
 from .obstacles import Point, Split, Stuck, Undefined
 
 MAX_LANDMARK = 40  # later failures are located by the search for a proof
+NUMERICAL_POINTS = 9  # enough to reach the negative trial values
 TRIAL_VALUES = [
     sp.Integer(base) ** power for base in (1, 2, 3, -1, -2, 5, -3, 7, 11, -13, 50) for power in (1, -1)
 ][1:]
@@ -30,8 +32,9 @@ def small_indices(indices: list[Symbol], number: int) -> Iterator[Point]:
 def landmarks(claim: Expr) -> Iterator[Point]:
     """Indices at and just past a function's own constants, where it may start, stop or lose its meaning."""
     for function in sorted(claim.atoms(sp.Function), key=sp.default_sort_key):
-        constants = [abs(argument.as_coeff_Add()[0]) for argument in function.args if argument.is_integer]
-        for index, constant in product(indices_of(function), constants):
+        moving = [argument for argument in function.args if argument.is_integer and indices_of(function)]
+        constants = [abs(argument.as_coeff_Add()[0]) for argument in moving]
+        for index, constant in product(indices_of(claim), constants):
             if 1 < constant <= MAX_LANDMARK:
                 yield from ({index: constant + step} for step in (0, 1))
 
@@ -45,26 +48,33 @@ class Refuter:
         self._tried: list[Point] = []
         self._flattener = Flattener()
 
-    def search(self, candidates: Iterable[Point]) -> Counterexample | None:
+    def search(self, candidates: Iterable[Point], effort: int = WORK_LIMIT) -> Counterexample | None:
+        """Try the candidates in turn, until that much work is spent."""
+        stop = self._flattener.field.work + effort
         for candidate in candidates:
-            values = {index: candidate.get(index, sp.S.Zero) for index in self.indices}
-            if values in self._tried:
+            values = dict.fromkeys(self.indices, sp.S.Zero) | candidate
+            if values in self._tried or self._flattener.field.work > stop:
                 continue
             self._tried.append(values)
             try:
                 if found := self._compare(values):
                     return found
             except Undefined as error:
-                point = self._original(values).items()
-                where = ", ".join(f"{symbol} = {value}" for symbol, value in point if value.is_Integer)
-                self.undefined = self.undefined or (f"at {where} {error}" if where else str(error))
+                if len(values) == len(self.indices):  # a pole in a continuous symbol spoils nothing
+                    self.undefined = self.undefined or self._located(error, values)
             except (Stuck, Split):
                 continue
         return None
 
+    def numerical_points(self) -> Iterator[Point]:
+        """Small indices with numbers for the other symbols, for sides that turn on a sign."""
+        varying = {d.args[1] for side in self.sides for d in side.atoms(Differentiate)}
+        points = islice(self._continuous_points(), NUMERICAL_POINTS)
+        for point, indices in product(points, small_indices(self.indices, 3)):
+            yield indices | {symbol: value for symbol, value in point.items() if symbol not in varying}
+
     def _compare(self, values: Point) -> Counterexample | None:
-        sides = [side.xreplace(values) for side in self.sides]
-        bodies = [[term.body for term in self._flattener.terms(side)] for side in sides]
+        bodies = [[term.body for term in self._flattener.terms(side.xreplace(values))] for side in self.sides]
         if any(atom.args[0] < 0 for body in bodies[0] + bodies[1] for atom in body.atoms(He)):
             raise Undefined("it needs a Hermite polynomial of negative degree")
         normaliser = Normaliser(self._flattener.field, bodies[0] + bodies[1])
@@ -72,29 +82,35 @@ class Refuter:
         if forms[0] == forms[1]:
             return None
         closed = list(map(normaliser.expression, forms))
-        divisors = [p.base for side in sides for p in side.atoms(sp.Pow) if p.exp.is_negative]
-        for point in self._continuous_points():
-            if any(divisor.xreplace(point) == 0 for divisor in divisors):
-                continue
-            if any((radius.xreplace(point) < 1) is not sp.true for radius in self._flattener.radii):
-                continue
+        for point in filter(self._is_admissible, (point | values for point in self._continuous_points())):
             left, right = (side.xreplace(point) for side in closed)
             if _differ(left, right):
-                return Counterexample(self._original(values | point), left, right)
+                return Counterexample(self._original(point), left, right)
         return None
+
+    def _is_admissible(self, point: Point) -> bool:
+        """Whether the symbols' assumptions hold there, no divisor is zero and each series converges."""
+        powers = [power for side in self.sides for power in side.atoms(sp.Pow)]
+        return (
+            all(sp.check_assumptions(v, against=s) is not False for s, v in self._original(point).items())
+            and not any(p.exp.xreplace(point).is_negative and p.base.xreplace(point) == 0 for p in powers)
+            and all((radius.xreplace(point) < 1) is sp.true for radius in self._flattener.radii)
+        )
+
+    def _located(self, error: Undefined, values: Point) -> str:
+        point = self._original(values).items()
+        where = ", ".join(f"{symbol} = {value}" for symbol, value in point if value.is_Integer)
+        return f"at {where} {error}" if where else str(error)
 
     def _continuous_points(self) -> Iterator[Point]:
         """Simple values that each symbol's own assumptions allow."""
         symbols = sorted((s for s, name in self.names.items() if not name.has(*self.indices)), key=str)
         allowed = [[v for v in TRIAL_VALUES if sp.check_assumptions(v, against=s)] for s in symbols]
+        names = [next(iter(self.names[symbol].free_symbols)) for symbol in symbols]
         for attempt in range(2 * len(TRIAL_VALUES) if all(allowed) else 0):
             stride = 1 + attempt // len(TRIAL_VALUES) * 4
-            yield {
-                next(iter(self.names[symbol].free_symbols)): choices[
-                    (attempt + stride * place) % len(choices)
-                ]
-                for place, (symbol, choices) in enumerate(zip(symbols, allowed, strict=True))
-            }
+            values = (choices[(attempt + stride * i) % len(choices)] for i, choices in enumerate(allowed))
+            yield dict(zip(names, values, strict=True))
 
     def _original(self, values: Point) -> Point:
         return {symbol: self.names[symbol].xreplace(values) for symbol in sorted(self.names, key=str)}

@@ -1,6 +1,7 @@
 """`prove`: try small cases, search for a proof, and have it checked."""
 
 from functools import partial
+from itertools import chain
 
 import sympy as sp
 from sympy import Expr
@@ -8,12 +9,14 @@ from sympy import Expr
 from .checker import check_certificate
 from .counterexamples import Refuter, landmarks, small_indices
 from .decision import Decision
+from .field import WORK_LIMIT
 from .flattening import Flattener
 from .language import indices_of, stand_ins, translate
 from .obstacles import Stuck
 from .search import Search
 
 FIRST_TRIALS, LAST_TRIALS = 7, 28  # small cases tried before the search for a proof, and after it fails
+GUESSING_EFFORT = WORK_LIMIT // 10
 
 
 def prove(left: Expr | int, right: Expr | int) -> Decision:
@@ -64,7 +67,8 @@ def prove(left: Expr | int, right: Expr | int) -> Decision:
             certificate = {"format": 1, "below one": list(map(str, radii)), "proof": proof}
             if check_certificate(left, right, certificate):
                 return decide("proved", tuple(search.steps), certificate, tuple(r < 1 for r in radii))
-    if found := found or refuter.search([*suspects, *small_indices(indices, LAST_TRIALS)]):
+    guesses = chain(refuter.numerical_points(), small_indices(indices, LAST_TRIALS))
+    if found := found or refuter.search(suspects) or refuter.search(guesses, GUESSING_EFFORT):
         return decide("refuted", counterexample=found, reason=str(found))
     return decide("undecided", reason=refuter.undefined or reason)
 

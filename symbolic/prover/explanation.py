@@ -1,6 +1,7 @@
 """The words and formulas in which a proof is told."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import sympy as sp
 from sympy import Expr, Symbol
@@ -12,6 +13,7 @@ from .normal_form import Normaliser
 from .obstacles import Split
 from .telescoping import Recurrence
 
+MAX_SHOWN = 150  # subexpressions in a witness that is still worth reading
 DIFFERENCE = sp.Function("D")
 NOTATION = {
     Total: lambda body, k, upper: sp.Sum(body, (k, 0, upper)),
@@ -58,8 +60,11 @@ def induction(n: Symbol, recurrence: Recurrence, depth: int, label: str) -> Iter
         yield Step(depth, text, sp.Eq(combination, 0, evaluate=False))
     for binders, witnesses in recurrence.witnesses.items():
         for variable, witness in zip(binders.variables, witnesses, strict=True):
-            if witness != 0:
-                yield Step(depth + 1, _telescoping(variable, binders), _familiar(sp.factor_terms(witness)))
+            text = _telescoping(variable, binders)
+            if len(list(islice(sp.preorder_traversal(witness), MAX_SHOWN))) == MAX_SHOWN:
+                yield Step(depth + 1, f"{text} a long expression that the certificate holds.")
+            elif witness != 0:
+                yield Step(depth + 1, text, _familiar(sp.factor_terms(witness)))
 
 
 def _method(part: Expr) -> str:

@@ -95,13 +95,13 @@ class Field:
         self._known: dict[Expr, Ratio] = {}
         self._roots: dict[Ratio, Ratio] = {}
         self.radicals: list[tuple[fmpq_mpoly, fmpq_mpoly]] = []  # generator and relation, newest first
-        self._work = 0
+        self.work = 0
         self.zero, self.one = self._whole(self._unit * 0), self._whole(self._unit)
 
     def charge(self, work: int) -> None:
         """Counting work, not seconds, gives the same verdict on every machine."""
-        self._work += work
-        if self._work > WORK_LIMIT:
+        self.work += work
+        if self.work > WORK_LIMIT:
             raise Stuck("the expressions grow too large")
 
     def multiply(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 import sympy as sp
@@ -23,7 +24,7 @@ from .language import (
     Substitute,
     Total,
 )
-from .obstacles import Stuck, Undefined
+from .obstacles import Split, Stuck, Undefined
 from .regions import Region
 
 WORK_PER_TERM = 1000  # SymPy's arithmetic is this much slower than FLINT's
@@ -117,13 +118,14 @@ class Flattener:
     def _algebraic(self, e: Expr, region: Region) -> Expr:
         if not _is_algebraic(e):
             regions.settle(e)
-            raise Stuck(f"{e} stands where only an algebraic expression can be decided")
+            raise Stuck(f"{e} must be algebraic where it stands: try a symbol for each function in it")
         self.terms(e, region)
         return e
 
     def _power(self, e: Expr, region: Region) -> list[Term]:
         base, power = e.as_base_exp()
         if base is sp.E:
+            regions.settle_turns(power / (2 * sp.pi * sp.I))
             return _free(sp.exp(self._algebraic(power, region)))
         if not power.is_Rational:
             regions.affine(power)
@@ -151,15 +153,13 @@ class Flattener:
         body = terms[0].body
         if power.is_Integer:
             return self._product([factor**power for factor in sp.Mul.make_args(body)], region)
-        result = sp.S.One
-        for factor in sp.Mul.make_args(body):
-            if not factor.is_positive:
-                raise Stuck(f"{factor} is under a root and is not known to be positive")
-            result *= root_of_positive(factor, power)
-        return _free(result)
+        return _free(sp.Mul(*(root_of_positive(factor, power) for factor in sp.Mul.make_args(body))))
 
     def _total(self, e: Total, region: Region) -> list[Term]:
         body, k, upper = e.args
+        if upper == sp.oo or isinstance(upper, sp.Min):
+            with suppress(Stuck, Split):  # a summand with a pole further on keeps its limit
+                upper = self._natural_limit(body, k, upper, region)
         if upper != sp.oo:
             regions.require_integer(upper)
             regions.require_nonnegative(upper + 1, region, "a sum runs backwards")
@@ -173,9 +173,18 @@ class Flattener:
         terms = self.terms(body.xreplace({k: K}), ((K, sp.S.Zero, upper),))
         return [Term(binders._replace(upper=upper), summand) for binders, summand in terms]
 
+    def _natural_limit(self, body: Expr, k: Symbol, upper: Expr, region: Region) -> Expr:
+        """A sum that stops by itself is finite, and needs no cases for which of its limits is the least."""
+        terms = self.terms(body, (*region, (k, sp.S.Zero, sp.oo)))
+        each = [summation.natural_ends(term.body, k, region) for term in terms]
+        ends = set.intersection(*each) if each else set()
+        return max(ends, key=str) if ends and ends >= set(upper.args) else upper
+
     def _closed_form(self, term: Term, k: Symbol, upper: Expr, region: Region) -> list[Term]:
+        if upper == sp.oo and term.binders == Binders(circled=CIRCLED[:1]):
+            return self.terms(summation.taylor_series(term.body, k, CIRCLED[0]), region)
         if term.binders.circled:
-            raise Stuck("derivatives of variable order can stand only in an outermost, finite sum")
+            raise Stuck("derivatives of variable order can stand only in an outermost sum")
         if upper == sp.oo:
             integrand, gaussians, radius = summation.exponential_series(term.body, k, term.binders.integrated)
         else:

@@ -35,7 +35,10 @@ def require_decay(body: Expr, variables: Sequence[Symbol], region: Region, field
     )
     precision = -sp.hessian(quadratic, variables).applyfunc(sp.re)
     if not all(sp.factor(precision[:i, :i].det()).is_positive for i in range(1, len(variables) + 1)):
-        raise Stuck("an integral is not known to converge: its integrand needs a decaying Gaussian factor")
+        raise Stuck(
+            f"an integral is not known to converge: the symbols' assumptions must show that "
+            f"{sp.exp(quadratic)} is a decaying Gaussian"
+        )
 
 
 def has_fixed_degree(body: Expr, x: Symbol) -> bool:

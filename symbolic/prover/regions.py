@@ -94,7 +94,7 @@ def split_on_sign(form: Expr) -> None:
     rising = [index for index, slope in slopes.items() if slope > 0]
     falling = [index for index, slope in slopes.items() if slope < 0]
     if not slopes or not rest.is_Rational or any(index.is_Dummy for index in slopes):
-        raise Stuck(f"cannot tell the sign of {form}")
+        raise Stuck(f"cannot tell the sign of {form}: declare the signs of its symbols")
     if rising and falling:
         raise Split("order", rising[0], falling[0])
     index = (rising or falling)[0]
@@ -112,6 +112,12 @@ def settle(e: Expr) -> None:
             split_on_sign(part.args[0] - part.args[1])
         elif isinstance(part, sp.Abs):
             split_on_sign(part.args[0])
+
+
+def settle_turns(turns: Expr) -> None:
+    """An angle of that many turns, such as n / 4, is constant on each residue class."""
+    if all(s.is_integer and not s.is_Dummy for s in turns.free_symbols) and turns.is_rational:
+        integer_slopes(turns)
 
 
 def _split_modulo(index: Symbol, modulus: int, e: Expr) -> None:

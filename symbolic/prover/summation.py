@@ -1,4 +1,4 @@
-"""Sums in closed form. With He(n, x) = E (x + iY)**n, only the exponential and binomial series are needed."""
+"""Sums in closed form. With He(n, x) = E (x + iY)**n, the exponential, binomial and Taylor series suffice."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from sympy import Dummy, Expr, Symbol
 
 from .language import He
 from .obstacles import Stuck, Undefined
-from .regions import affine, never_negative
+from .regions import Region, affine, never_negative
 
 
 class Summed(NamedTuple):
@@ -17,6 +17,19 @@ class Summed(NamedTuple):
     integrand: Expr
     gaussians: list[Symbol]
     radius: Expr | None = None
+
+
+def natural_ends(body: Expr, k: Symbol, region: Region) -> set[Expr]:
+    """Values of k past which a factorial in the denominator makes the body zero."""
+    ends = set()
+    for base, power in body.as_powers_dict().items():
+        if isinstance(base, sp.gamma) and power < 0:
+            slopes, rest = affine(base.args[0])
+            is_whole = all(number.is_Integer for number in (rest, *slopes.values()))
+            start = base.args[0].xreplace({k: sp.S.Zero})
+            if is_whole and slopes.get(k, 0) < 0 and never_negative(start, region):
+                ends.add(start - 1)
+    return ends
 
 
 def exponential_series(body: Expr, k: Symbol, integrated: Sequence[Symbol]) -> Summed:
@@ -39,6 +52,17 @@ def binomial_series(body: Expr, k: Symbol, upper: Expr) -> Summed:
     outside *= sp.Mul(*(base ** (start + min(slope, 0) * upper) for base, slope, start in powers))
     a, b = (sp.Mul(*(base ** max(sign * slope, 0) for base, slope, _ in powers)) for sign in (1, -1))
     return Summed(outside * (a + b) ** upper / sp.gamma(upper + 1), gaussians)
+
+
+def taylor_series(body: Expr, k: Symbol, z: Symbol) -> Expr:
+    """The residues of step**k g(z) / z**(k + 1) add up to g(step), if g is entire."""
+    outside, weight, powers, gaussians = _as_powers(body, k)
+    others = [power for power in powers if power != (z, -1, -1)]
+    is_entire = all(p.exp.is_integer and p.exp.is_nonnegative for p in outside.atoms(sp.Pow) if p.has(z))
+    if weight != 1 or gaussians or others == powers or any(b.has(k, z) for b, *_ in others) or not is_entire:
+        raise Stuck("a series of derivatives is not the Taylor series of an entire function")
+    step = sp.Mul(*(base**slope for base, slope, _ in others))
+    return outside.xreplace({z: step}) * sp.Mul(*(base**start for base, _, start in others))
 
 
 def _as_powers(body: Expr, k: Symbol) -> tuple[Expr, Expr, list[tuple[Expr, Expr, Expr]], list[Symbol]]:

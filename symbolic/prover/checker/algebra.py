@@ -61,7 +61,7 @@ def nonnegative(e: Expr, sums: Sums = ()) -> bool:
 def nonzero(e: Expr, sums: Sums = ()) -> bool:
     """For all indices, and for almost all values of the other symbols."""
     if not any(s.is_integer for s in e.free_symbols):
-        return not vanishes([e])
+        return Ring().is_invertible(e)
     if e.is_nonzero:
         return True
     factored = sp.factor(e)
@@ -123,6 +123,14 @@ class Ring:
         numerator, denominator = (reduce(lambda p, r: p % r, self.relations[::-1], p) for p in fraction)
         need(not denominator.is_zero())
         return numerator.is_zero()
+
+    def is_invertible(self, e: Expr) -> bool:
+        """Not zero for any choice of the roots' signs: sqrt(a b) + sqrt(a) sqrt(b) is zero on a quadrant."""
+        norm = self.value(e)[0]
+        for relation in reversed(self.relations):
+            root = next(place for place, degree in enumerate(relation.degrees()) if degree)
+            norm = norm.resultant(relation, root)
+        return not norm.is_zero()
 
     def representative(self, e: Expr) -> Expr:
         """The first expression seen that equals `e`."""

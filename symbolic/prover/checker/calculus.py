@@ -1,13 +1,14 @@
 """Read a claim as a sum of products without poles, under sums, integrals and residues."""
 
+from contextlib import suppress
 from itertools import product as pairs
 from typing import NamedTuple
 
 import sympy as sp
 from sympy import Dummy, Expr, Symbol
 
-from .algebra import He, Sums, linear, need, nonnegative, nonzero, whole
-from .formulas import gaussian, need_decay, radius, summed
+from .algebra import He, Rejected, Sums, linear, need, nonnegative, nonzero, whole
+from .formulas import gaussian, natural_ends, need_decay, radius, summed, taylor
 
 K = Dummy("k", integer=True, nonnegative=True)
 LINES = [Dummy(name, real=True) for name in "uvwpqr"]
@@ -140,6 +141,9 @@ class Reader:
         return [Product(base**power)]
 
     def sum(self, body: Expr, k: Symbol, upper: Expr, sums: Sums) -> list[Product]:
+        if upper == sp.oo or upper.func == sp.Min:
+            with suppress(Rejected):  # a summand with a pole further on keeps its limit
+                upper = self.natural_limit(body, k, upper, sums)
         need(upper == sp.oo or (whole(upper) and nonnegative(upper + 1, sums)))
         if upper.is_Integer:
             return [p for i in range(upper + 1) for p in self.expand(body.xreplace({k: sp.Integer(i)}), sums)]
@@ -147,6 +151,12 @@ class Reader:
             products = self.expand(body, ((k, sp.S.Zero, upper), *sums))
             return [q for p in products for q in self.closed_form(p, k, upper, sums)]
         return [p._replace(upper=upper) for p in self.expand(body.xreplace({k: K}), ((K, sp.S.Zero, upper),))]
+
+    def natural_limit(self, body: Expr, k: Symbol, upper: Expr, sums: Sums) -> Expr:
+        """If the summand stops by itself before `upper` does, any of its ends serves as the limit."""
+        each = [natural_ends(p.body, k, sums) for p in self.expand(body, ((k, sp.S.Zero, sp.oo), *sums))]
+        ends = set.intersection(*each) if each else set()
+        return max(ends, key=str) if ends and ends >= set(upper.args) else upper
 
     def integral(self, body: Expr, x: Symbol, sums: Sums, dominated: bool = False) -> list[Product]:
         result = []
@@ -194,7 +204,10 @@ class Reader:
         return self.expand(joined(self.expand(body, sums)).xreplace({x: value}), sums)
 
     def closed_form(self, p: Product, k: Symbol, upper: Expr, sums: Sums) -> list[Product]:
-        need(p.upper is None and p.bound <= set(LINES))
+        need(p.upper is None)
+        if upper == sp.oo and p.bound == {CIRCLES[0]}:
+            return self.expand(taylor(p.body, k, CIRCLES[0]), sums)
+        need(p.bound <= set(LINES))
         body, new, root = summed(p.body, k, upper)
         size = radius(root, new, p.bound)
         if (size < 1) is not sp.true:

@@ -1,4 +1,4 @@
-"""The closed forms that are taken as known: Gauss's integral, and the exponential and binomial series."""
+"""The closed forms that are taken as known: Gauss's integral; the exponential, binomial and Taylor series."""
 
 from functools import reduce
 
@@ -48,6 +48,14 @@ def gaussian(body: Expr, x: Symbol, sums: Sums) -> Expr:
     return outside * sp.Add(*terms) * peak * sp.sqrt(2 * sp.pi) / sp.sqrt(precision)
 
 
+def natural_ends(body: Expr, k: Symbol, sums: Sums) -> set[Expr]:
+    """Bounds past which a reciprocal factorial makes the body zero, as 1 / (n - k)! does past n."""
+    factors = (factor.as_base_exp() for factor in sp.Mul.make_args(body))
+    below = [base.args[0] for base, power in factors if base.func == sp.gamma and power.is_negative]
+    starts = [e.xreplace({k: sp.S.Zero}) for e in below if whole(e) and linear(e)[0].get(k, 0) < 0]
+    return {start - 1 for start in starts if nonnegative(start, sums)}
+
+
 def summed(body: Expr, k: Symbol, upper: Expr) -> tuple[Expr, list[Symbol], Expr]:
     """By He_n(x) = E (x + iY)^n: an integrand, the Y, and the argument of exp if the sum is infinite."""
     outside, inside = body.as_independent(k, as_Add=False)
@@ -93,6 +101,18 @@ def exponential_series(weight: Expr, powers: Powers, k: Symbol) -> tuple[Expr, E
     total = reduce(lambda f, c: sp.expand_mul(u * f.diff(u) / step + c * plain), coefficients, sp.S.Zero)
     root = sp.Mul(*(base ** (slope / step) for base, slope in powers))
     return total.xreplace({u: root}), root
+
+
+def taylor(body: Expr, k: Symbol, z: Symbol) -> Expr:
+    """For an entire g, the sum over k of the residues of c^k g(z) / z^(k + 1) is g(c)."""
+    g, inside = body.as_independent(k, as_Add=False)
+    factors = [factor.as_base_exp() for factor in sp.Mul.make_args(inside)]
+    factors.remove((z, -k - 1))
+    need(not any(part.has(z) for part in [*g.atoms(sp.gamma), *(power for _, power in factors)]))
+    need(not any(base.has(k, z) for base, _ in factors))
+    need(all(whole(p.exp) and nonnegative(p.exp) for p in g.atoms(sp.Pow) if p.has(z)))
+    c = sp.Mul(*(base ** linear(power)[0][k] for base, power in factors))
+    return g.xreplace({z: c}) * sp.Mul(*(base ** power.xreplace({k: sp.S.Zero}) for base, power in factors))
 
 
 def radius(root: Expr, new: list[Symbol], bound: frozenset[Symbol]) -> Expr:

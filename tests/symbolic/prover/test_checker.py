@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from sympy import Derivative, exp, factorial, oo, sqrt
 
-from benchmarks.identities import IDENTITIES, C, He, k, line, n, upto, x
+from benchmarks.identities import IDENTITIES, C, He, a, b, k, line, n, upto, x
 from symbolic import check_certificate, prove
 from symbolic.prover import checker
 
@@ -57,6 +57,18 @@ def test_rejects_a_recurrence_whose_leading_coefficient_vanishes():
     # C(n, 12) starts at zero and satisfies (n - 11) D(n + 1) = (n + 1) D(n).
     forged = induction([["Add", -1, ["Mul", -1, N]], ["Add", N, -11]], [CANCELS])
     assert not check_certificate(C(n, 12), 0, certificate(forged))
+
+
+def test_rejects_a_leading_coefficient_that_vanishes_for_some_signs():
+    # Times sqrt(a b) + sqrt(a) sqrt(b) the sides agree, but that factor is zero where both are negative.
+    A, B, half = ["free", "a"], ["free", "b"], ["Rational", 1, 2]
+    factor = ["Add", ["Pow", ["Mul", A, B], half], ["Mul", ["Pow", A, half], ["Pow", B, half]]]
+    assert not check_certificate(n * sqrt(a * b), n * sqrt(a) * sqrt(b), certificate(induction([factor])))
+
+
+def test_rejects_a_taylor_series_with_a_finite_radius():
+    series = upto(oo, Derivative(1 / x, (x, k)) * a**k / factorial(k))
+    assert not check_certificate(series, 1 / (x + a), certificate(CANCELS))
 
 
 def test_rejects_a_witness_with_a_pole():

@@ -65,6 +65,9 @@ FALSE = {
     "unscaled addition": (upto(n, C(n, k) * He(k, x) * He(n - k, y)), He(n, x + y)),
     "Rodrigues without its sign": (Derivative(exp(-(x**2)), (x, n)), H(n, x) * exp(-(x**2))),
     "only for negative values": (sqrt(z**2), z),
+    "only for a negative argument": (He(n, abs(x)), He(n, x)),
+    "only for a negative width": (line(exp(-(x**2) / a**2)), sqrt(sp.pi) * a),
+    "a limit that cuts terms off": (upto(sp.Min(m, n), C(n, k)), 2**n),
     "only off the integers": (sp.prod(x - i for i in range(-14, 15)), 0),
     "only for a constant": (Derivative(y, x), y),
     "a positive index": (He(sp.Symbol("p", integer=True, positive=True), x), x),
@@ -101,6 +104,7 @@ q = sp.Symbol("q", integer=True)
         (upto(oo, 2**k), -1, "not an exponential generating function"),
         (upto(oo, He(k, x) ** 2 * 2**k / factorial(k)), exp(2 * x**2 / 3) / sqrt(-3), "convergence"),
         (line(exp(b * x**2)), sqrt(-sp.pi / b), "not known to converge"),
+        (upto(oo, Derivative(1 / x, (x, k)) * t**k / factorial(k)), 1 / (x + t), "entire"),
         (line(x), 0, "not known to converge"),
         (mean(1 / x), 0, "not a polynomial"),
         (Integral(exp(-(x**2)), (x, 0, oo)), sqrt(sp.pi) / 2, "whole real line"),
@@ -130,6 +134,7 @@ def test_uses_the_assumptions_on_an_index():
     assert prove(mean(He(p, x)), 0)
     assert prove(mean(x ** (even + 1)), 0)
     assert prove(mean(He(n, x)), 0).counterexample.point == {n: 0}
+    assert prove(sp.KroneckerDelta(sp.Symbol("p", prime=True), 4), 0).verdict != "refuted"
 
 
 @pytest.mark.parametrize("side", ["x + 1", None, sp.Eq(x, 1), sp.Matrix([x])])
