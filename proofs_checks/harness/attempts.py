@@ -48,8 +48,8 @@ def attempt(check: Check, settings: Settings, given: Mapping[str, Any], seed: in
             return Attempt(evidence, trouble=str(unsettled))
         except Exception as error:
             return Attempt(evidence, trouble=_describe_crash(error))
-        found = evidence.instances or evidence.argument
-        return Attempt(evidence, trouble="" if found else "no instance met the hypotheses")
+        found = evidence.instances or evidence.argument or evidence.counterexample
+        return Attempt(evidence, evidence.counterexample, "" if found else "no instance met the hypotheses")
     return Attempt(evidence, trouble=trouble)
 
 

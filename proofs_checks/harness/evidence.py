@@ -54,6 +54,7 @@ class Evidence:
         self.comparisons = 0
         self.measurements: dict[tuple[str, str], Measurement] = {}
         self.sweeps: list[Sweep] = []
+        self.counterexample: Counterexample | None = None
 
     def depth(self, usual: T, thorough: T) -> T:
         """One of two sizes, by how deep the run was asked to go."""
@@ -156,6 +157,8 @@ class Evidence:
 
     def rarely(self, what: str, failures: int, trials: int, rate: float, /, **where: Any) -> None:
         """An event of probability at most `rate`: a one-sided binomial test on independent trials."""
+        if failures not in range(trials + 1):
+            raise Unsettled(f"{what}: {failures} is not a count of failures among {trials} trials")
         if float(rate) ** trials >= FALSE_ALARM:
             raise Unsettled(f"{what}: no outcome of {trials} trials could reject a rate of {rate}")
         if failures and special.bdtrc(int(failures) - 1, int(trials), float(rate)) < FALSE_ALARM:
@@ -221,6 +224,6 @@ class Evidence:
         in_argument: bool = False,
     ) -> NoReturn:
         instance = plain(self.drawn | where)
-        raise Refuted(
-            Counterexample(what, plain(left), relation, plain(right), instance, rigorous, in_argument)
-        )
+        found = Counterexample(what, plain(left), relation, plain(right), instance, rigorous, in_argument)
+        self.counterexample = found  # it stands even if the check catches the exception
+        raise Refuted(found)

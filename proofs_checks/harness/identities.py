@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from decimal import Decimal
 from typing import Any
 
 import flint
@@ -60,7 +61,7 @@ def free_names(value: Any) -> set[str]:
 
 
 def _unwrapped(value: Any) -> Any:
-    if isinstance(value, (*FLOATS, complex, np.bool_, flint.arb, flint.acb)):
+    if isinstance(value, (*FLOATS, complex, Decimal, np.bool_, flint.arb, flint.acb)):
         raise TypeError(f"{value} is not exact; compare it with `close`")
     if isinstance(value, MATRICES):
         return value.tolist()
@@ -78,6 +79,9 @@ def _expression(value: Any) -> sympy.Expr:
 
 
 def _symbolic_disagreement(left: sympy.Expr, right: sympy.Expr) -> Witness | None:
+    symbols = left.free_symbols | right.free_symbols
+    if len(set(map(str, symbols))) < len(symbols):
+        raise Unsettled(f"{left} = {right} has two symbols of one name, with different assumptions")
     difference = (left - right).replace(
         lambda e: isinstance(e, sympy.Derivative), lambda e: e.doit(deep=False)
     )

@@ -10,7 +10,13 @@ Verdict = Literal["proved", "certified", "tested", "refuted", "undecided"]
 
 
 def _instance(where: dict[str, Any]) -> str:
-    return ", ".join(f"{name} = {brief(value)}" for name, value in where.items())
+    return ", ".join(f"{name} = {brief(_abridged(value))}" for name, value in where.items())
+
+
+def _abridged(value: Any) -> Any:
+    """A sweep by its two ends."""
+    is_sweep = isinstance(value, list) and len(value) > 3 and all(isinstance(v, float) for v in value)
+    return [value[0], "…", value[-1]] if is_sweep and value in (sorted(value), sorted(value)[::-1]) else value
 
 
 def brief(value: Any, length: int = 120) -> str:

@@ -40,7 +40,7 @@ def real(value: Any) -> flint.fmpq | flint.arb:
         return flint.arb(mpmath.mpf(value) if isinstance(value, mpmath.mpf) else float(value))
     if isinstance(value, flint.arb):
         return value
-    raise TypeError(f"expected a rational, a ball or a float, not the {type(value).__name__} {value}")
+    raise TypeError(f"expected a rational, a float or a flint.arb, not the {type(value).__name__} {value}")
 
 
 def is_at_most(left: Any, right: Any) -> bool:

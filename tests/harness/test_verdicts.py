@@ -1,5 +1,6 @@
 """A verdict is never stronger than what the check did."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 import flint
@@ -78,6 +79,9 @@ def test_a_float_spoils_a_proof():
         (lambda e: e.equal(0.5, 0.5), "not exact"),
         (lambda e: e.rarely("misses", 0, 3, 0.5), "no outcome of 3 trials"),
         (lambda e: e.nonnegative("hidden", x**2 - x + 1 + sympy.sin(x) ** 3 / 9), "not visibly"),
+        (lambda e: e.rarely("misses", 0.9, 1000, 0.01), "not a count"),
+        (lambda e: e.rarely("misses", 1000, 5, 0.01), "not a count"),
+        (lambda e: e.step("", x, sympy.Symbol("x")), "two symbols of one name"),
         (lambda e: 1 / 0, "crashed at test_verdicts.py"),
     ],
 )
@@ -112,6 +116,21 @@ def test_a_variant_must_meet_a_counterexample():
 def test_a_false_assertion_is_refuted(check):
     result = run(check)
     assert (result.verdict, result.as_printed) == ("refuted", "false")
+
+
+def test_a_counterexample_stands_though_the_check_catches_it():
+    def check(evidence):
+        for m in range(5):
+            with suppress(Exception):
+                evidence.at_most(Fraction(2, m), 1, m=m)
+
+    assert run(check).counterexample.where == {"m": 1}
+
+
+def test_a_refuted_exponent_keeps_its_sweep_and_prints_the_ends():
+    found = run(lambda e: e.exponent("y", [1, 2, 4, 8], [1, 2, 4, 8], at_least=2)).counterexample
+    assert found.where["x"] == [1, 2, 4, 8]
+    assert str(found).startswith("at x = [1, …, 8], y = [1, …, 8]: found 1,")
 
 
 def bound(evidence, least=0, factor=1):
