@@ -62,7 +62,7 @@ class Derivation:
         """With given Gaussians. Weights are numbers or polynomials in x, or else stay undetermined."""
         mixture = Mixture(weights or [1] * len(components), components)
         formal = formal_variables(mixture.dimension)
-        _refuse_reserved_names(mixture)
+        _refuse_reserved_names(mixture, weighted=bool(weights))
         degree = max(
             natural(degree, "degree"), *(total_degree(q, mixture.variables) for q in mixture.weights)
         )
@@ -178,7 +178,7 @@ def _numbers(k: int, degree: int) -> range:
     return range(1, k + 1)
 
 
-def _refuse_reserved_names(mixture: Mixture) -> None:
+def _refuse_reserved_names(mixture: Mixture, weighted: bool) -> None:
     """A parameter must not read as one of the formulas' own letters, nor as another dimension's variable."""
     parameters = [part for gaussian in mixture.components for part in (gaussian.mean, gaussian.covariance)]
     used = set().union(*(part.free_symbols for part in parameters))
@@ -189,6 +189,8 @@ def _refuse_reserved_names(mixture: Mixture) -> None:
             raise ValueError(
                 f"the name {name} is reserved; only the weights take variables, namely {variables}"
             )
+        if not weighted and name.rstrip("0123456789") in ("w_", "P_"):
+            raise ValueError(f"the name {name} is reserved for a weight, unless the weights are given")
 
 
 def _written(expression: Expr, notation: Notation) -> Formula:

@@ -79,6 +79,7 @@ def test_latex_compiles_within_the_margins(tmp_path):
         ("--mean 0,0 --covariance 1,0;0", "2 × 2"),
         ("--mean 0", "for each component"),
         ("--mean y --covariance 1", "reserved"),
+        ("--mean w_1 --covariance 1", "reserved for a weight"),
         ("--mean 0 --covariance 1 --weight x2", "polynomial in x,"),
     ],
 )
