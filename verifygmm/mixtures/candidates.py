@@ -12,7 +12,7 @@ from ..robust.contamination import check_contamination
 from .em import n_parameters
 from .growth import grow
 from .sample import Sample
-from .shrinking import shrink
+from .shrinking import Candidate, shrink
 
 SPARE_COMPONENTS = 3  # these soak up corruption, and give a poor early split a second chance
 MOST_COMPONENTS = 20  # when their number is to be chosen
@@ -80,8 +80,12 @@ def search(sample: Sample, n_components: int | None, rng: np.random.Generator) -
     fewest, most = (n_components, n_components + SPARE_COMPONENTS) if n_components else (1, MOST_COMPONENTS)
     path = grow(sample, fewest, most, rng)
     sizes = shrink(sample, path, fewest)
-    price = n_parameters(1, d) * np.log(sample.size) / (2 * sample.size)
-    best = (
-        sizes[-1] if n_components else min(sizes, key=lambda s: s[0].loss + price * s[0].mixture.n_components)
-    )
+    best = sizes[-1] if n_components else min(sizes, key=lambda of_size: _robust_bic(of_size[0], sample.size))
     return Search([candidate.mixture for candidate in best], path[-1], sample)
+
+
+def _robust_bic(candidate: Candidate, n_rows: float) -> float:
+    """BIC for each row, in which neither added nor deleted rows earn a component anything."""
+    # Between nearby Gaussians, the divergence is π times the squared total variation.
+    loss = min(candidate.loss, np.pi * candidate.unexplained**2)
+    return 2 * loss + n_parameters(*candidate.mixture.means.shape) * np.log(n_rows) / n_rows

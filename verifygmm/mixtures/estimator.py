@@ -59,9 +59,10 @@ class RobustGaussianMixture(MixtureEstimator):
     --------
     >>> truth = GaussianMixture([0.6, 0.4], [[0, 0], [6, 6]], [np.eye(2)] * 2)
     >>> x = truth.sample(2000, 0)
-    >>> x[:80] += [40, 0] - x[:80].round()
+    >>> x[:80, 0] = x[:80, 0] / 10 + 40
+    >>> x[:80, 1] /= 10
     >>> model = RobustGaussianMixture(2, random_state=0).fit(x)
-    >>> (model.means_.round() + 0).tolist(), model.corrupted_share_
+    >>> (model.means_.round() + 0).tolist(), round(model.corrupted_share_, 3)
     ([[0.0, 0.0], [6.0, 6.0]], 0.04)
     >>> model.set_aside_groups_[0].size
     80

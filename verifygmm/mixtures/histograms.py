@@ -22,7 +22,7 @@ class Comparison:
     (True, [1.0, 1.0, 1.0, 1.0, 0.2])
     """
 
-    def __init__(self, observed: Array, simulated: Array) -> None:
+    def __init__(self, observed: np.ndarray, simulated: np.ndarray) -> None:
         observed, simulated = observed + 1e-9, simulated + 0.2
         scale = max(_median(observed / simulated, simulated), 0.3 * observed.sum() / simulated.sum())
         self.observed, self.expected = observed, scale * simulated

@@ -49,6 +49,6 @@ def group_filter(sample: Sample, richest: GaussianMixture, fewest: int) -> Group
     remote = from_heavier.min(axis=0) > d * fdtri(d, HEAVY_TAILS, 1 - REMOTE)
 
     foreign = [j for j in np.argsort(masses) if light[j] and (tight[j] or remote[j])]
-    n_affordable = np.count_nonzero(1 - masses.sum() + np.cumsum(masses[foreign]) <= sample.budget)
+    n_affordable = int(np.searchsorted(1 - masses.sum() + np.cumsum(masses[foreign]), sample.budget))
     reach[foreign[: min(n_affordable, richest.n_components - fewest)]] = -1
     return GroupFilter(richest, reach)

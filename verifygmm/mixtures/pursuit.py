@@ -11,21 +11,25 @@ from scipy.special import chndtrix
 from ..arrays import Array, IntArray
 
 ITERATIONS = 8
-RANDOM_STARTS = 5
 EDGE_WIDTHS = (0.4, 0.3, 0.25, 0.2, 0.15, 0.1, 0.1, 0.07, 0.07)
 CELL, N_CELLS = 0.025, 400
 NEIGHBOURS = 8  # the fewest rows that N(0, I) puts in the ball around a row that may be in a clump
 
 
 def unusual_directions(z: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
-    """Up to `count` distinct unit vectors, as rows, along which skewness and kurtosis are greatest."""
+    """Up to `count` distinct unit vectors, as rows, along which skewness and kurtosis are greatest.
+
+    The flattest direction comes second.
+    """
     z, weights = _single(z, weights / weights.sum())
-    # The traces of the third and fourth moments make good starts. Rows make ones that follow any rotation.
+    # The traces of the third and fourth moments make good starts. With few rows they are noisy, but then
+    # many random starts are cheap. Rows serve as those, since they follow any rotation of the data.
     radial = weights * (np.einsum("dn,dn->n", z, z) - len(z))
     axes = np.linalg.eigh((z * radial) @ z.T)[1].T
-    directions = _unit(
-        np.vstack([z @ radial, axes[0], axes[-1], z[:, _draws(weights, RANDOM_STARTS, rng)].T])
-    )
+    random = z[:, _draws(weights, np.clip(16_000 // len(weights), 5, 41), rng)].T
+    directions = _unit(np.vstack([z @ radial, axes[0], axes[-1], random]))
+    # Every second start seeks only flatness, or a stray row would outshine two equal clusters.
+    flat = np.arange(len(directions)) % 2 == 1
     for _ in range(ITERATIONS):
         t = directions @ z
         second = t * t - 1
@@ -33,8 +37,9 @@ def unusual_directions(z: Array, weights: Array, count: int, rng: np.random.Gene
         skewness, kurtosis = third @ weights, (t * third - 3 * second) @ weights
         # The gradient of skewness² / 3! + kurtosis² / 4!, since He_m′ = m He_(m−1).
         slopes = second * (skewness[:, None] / 2) + third * (kurtosis[:, None] / 6)
+        slopes[flat] = -third[flat]
         directions = _unit((slopes * weights) @ z.T)
-    ranked = directions[np.argsort(-(skewness**2 / 6 + kurtosis**2 / 24))]
+    ranked = directions[np.insert(np.argsort(-(skewness**2 / 6 + kurtosis**2 / 24)), 1, kurtosis.argmin())]
     repeated = np.tril(np.abs(ranked @ ranked.T) > 0.9, -1).any(axis=1)
     return ranked[~repeated][:count].astype(np.float64)
 
@@ -47,7 +52,7 @@ def sharpened(direction: Array, z: Array, weights: Array) -> Array:
     """
     weights = weights / weights.sum()
 
-    def detail(values: Array, width: float) -> Array:
+    def detail(values: np.ndarray, width: float) -> Array:
         return gaussian_filter1d(values, width / CELL) - gaussian_filter1d(values, 2 * width / CELL)
 
     for width in EDGE_WIDTHS if len(z) > 1 else ():

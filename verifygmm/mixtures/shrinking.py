@@ -18,10 +18,13 @@ POLISHING_STEPS = 2
 
 
 class Candidate(NamedTuple):
-    """A mixture, and the mean log-likelihood that it loses even once corruption is allowed for."""
+    """A mixture, the mean log-likelihood that it loses even once added rows are allowed for, and its total
+    variation from the rows beyond what any corruption explains.
+    """
 
     mixture: GaussianMixture
     loss: float
+    unexplained: float
 
 
 def shrink(sample: Sample, path: list[GaussianMixture], fewest: int) -> list[list[Candidate]]:
@@ -72,7 +75,11 @@ class _Judge:
         distance = -self.fractions @ np.expm1(np.minimum(log_ratios, 0))
         doubt = chance_gain(mixture.n_columns, self.sample.size) / self.sample.size
         n_light = np.count_nonzero(mixture.weights <= self.light)
-        return Candidate(mixture, float(loss + TIE_BREAK * distance + doubt * n_light))
+        return Candidate(
+            mixture,
+            float(loss + TIE_BREAK * distance + doubt * n_light),
+            max(0.0, float(distance - self.sample.contamination)),
+        )
 
     def _log_floor(self, log_ratios: Array) -> float:
         """The log of λ / (1 − ε), where λ solves E_q (λ − (1 − ε) p / q)₊ = ε."""
