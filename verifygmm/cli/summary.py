@@ -11,6 +11,7 @@ from ..files.dataset import Dataset
 from ..files.tables import Table
 
 COMPARED_ROWS = 10_000
+POOR_FIT = 0.05
 SIDE_BY_SIDE = 4  # components in one block of the printed table
 
 
@@ -126,7 +127,10 @@ def _findings(summary: dict[str, Any]) -> list[str]:
         "in {column}; chance explains up to {by_chance:.1%}.".format(**summary["largest_gap"])
     )
     if summary["misfit"] is not None:
-        lines.append(f"Misfit of the Gaussian shape: {summary['misfit']:.3f} (0 means no sign of any).")
+        advice = " The components are not Gaussian, or too few." * (summary["misfit"] > POOR_FIT)
+        lines.append(
+            f"Misfit: {summary['misfit']:.1%} of rows would have to move for the fit to be right.{advice}"
+        )
     for group in summary["set_aside_groups"]:
         centre = ", ".join(f"{n} {v:.4g}" for n, v in zip(summary["columns"], group["centre"], strict=True))
         lines.append(f"A group of about {group['size']:,.0f} rows was set aside, at {centre}.")

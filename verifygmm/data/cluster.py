@@ -1,6 +1,7 @@
 """Rows in a Dask array or data frame, worked on wherever Dask's scheduler runs its tasks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -24,12 +25,25 @@ def _as_array(collection: Any) -> da.Array:
     return da.asarray(collection)
 
 
+@contextmanager
+def _reusable_heap() -> Iterator[None]:
+    """Hold a free stretch of the heap open, for the blocks' temporaries to reuse.
+
+    Dask starts workers with MALLOC_TRIM_THRESHOLD_ set, under which glibc maps and unmaps every array over
+    128 kB unless it has room for it already. Those page faults make a pass three times as slow.
+    """
+    pieces = [np.empty(2**16, np.uint8) for _ in range(256)]
+    del pieces[:-1]  # the last piece keeps the others' room from being given back
+    yield
+
+
 def _part(x: np.ndarray, weights: np.ndarray | None, number: int) -> Part:
     return Part(numeric_array(x, "X"), weights, place=f" of partition {number}")
 
 
 def _run(task: Callable[[Part, int], T], x: np.ndarray, *weights: np.ndarray, block_id: tuple[int, ...]) -> T:
-    return task(_part(x, weights[0][:, 0] if weights else None, block_id[0]), block_id[0])
+    with _reusable_heap():
+        return task(_part(x, weights[0][:, 0] if weights else None, block_id[0]), block_id[0])
 
 
 def _merged(merge: Callable[[T, T], T], *results: T | None) -> T | None:
@@ -39,7 +53,8 @@ def _merged(merge: Callable[[T, T], T], *results: T | None) -> T | None:
 def _apply(function: Callable, labels: list[str], x: np.ndarray, block_id: tuple[int, ...]) -> np.ndarray:
     part = _part(x, None, block_id[0])
     check_cells(part, labels)
-    return apply(part, function)
+    with _reusable_heap():
+        return apply(part, function)
 
 
 class DaskSource:
