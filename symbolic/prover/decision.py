@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple
 import sympy as sp
 from sympy import Expr, Symbol
 
+from .language import He
+
 
 class Step(NamedTuple):
     """One line of a proof. It supports the nearest line above it of smaller depth."""
@@ -70,9 +72,10 @@ class Decision:
 
     def _repr_markdown_(self) -> str:
         proviso = " where " + " and ".join(f"${sp.latex(c)}$" for c in self.conditions)
+        left, right = (sp.latex(side.replace(sp.hermite_prob, He)) for side in (self.left, self.right))
         lines = [
             f"**{self.verdict.capitalize()}**{proviso if self.conditions else ''}:",
-            f"$${sp.latex(self.left)} = {sp.latex(self.right)}$$\n",
+            f"$${left} = {right}$$\n",
         ]
         for depth, text, formula in self.steps:
             typeset = "" if formula is None else rf" $\displaystyle {sp.latex(formula)}$"

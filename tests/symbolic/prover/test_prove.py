@@ -147,5 +147,6 @@ def test_displays_its_evidence():
     proved = prove(mean(He(n, x) ** 2), factorial(n))
     assert "(-n - 1)*D(n) + D(n + 1) = 0" in repr(proved)
     assert r"D{\left(n + 1 \right)} = 0$" in proved._repr_markdown_()
+    assert "hermite" not in proved._repr_markdown_()
     assert "$n = 1$" in prove(H(n, x), He(n, x))._repr_markdown_()
     assert r"\left|{t}\right| < 1" in prove(*IDENTITIES["Mehler"])._repr_markdown_()
