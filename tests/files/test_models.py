@@ -21,6 +21,7 @@ def table():
     return pd.DataFrame(np.maximum(x, [-1.5, -9]), columns=["größe", "mass"])
 
 
+@pytest.mark.filterwarnings("ignore:Rows pile up")
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_loaded_model_is_the_saved_one(kind, table, tmp_path):
     parameters = {"n_components": 2} if KINDS[kind] else {}

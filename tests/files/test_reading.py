@@ -127,7 +127,14 @@ def test_what_is_left_out_is_said(saved):
     ids = dict.fromkeys(["n", "sample_id", "zip"], "an index or id")
     assert dataset.left_out == {**ids, "name": "text", "year": "constant"}
     assert x.tolist() == [[0.5], [2.5]]
-    assert dataset.tally(lambda x: x[:, 0] > 1) == (2, 2, 1)
+    assert dataset.tally(lambda x: x[:, 0] > 1) == (2, 2, 0.5, True)
+
+
+def test_the_flagged_share_of_many_rows_is_estimated(tmp_path, monkeypatch):
+    monkeypatch.setattr("verifygmm.files.dataset.COUNTED_ROWS", 20_000)
+    np.save(tmp_path / "sorted.npy", np.linspace(0, 1, 50_000))
+    tally = read(tmp_path / "sorted.npy")[0].tally(lambda x: x[:, 0] > 0.9)
+    assert tally == (50_000, 0, pytest.approx(0.1, abs=0.015), False)
 
 
 def test_sorted_whole_numbers_are_measurements(saved):

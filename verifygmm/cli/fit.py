@@ -47,6 +47,7 @@ def fit(
     sheet: options.Sheet = None,
 ) -> None:
     """Fit a density that survives corrupted rows, and say which rows are suspect."""
+    import warnings
     from contextlib import nullcontext
 
     from ..files import save
@@ -75,6 +76,7 @@ def fit(
     # A name that holds a comma is taken whole.
     names = [n for text in columns or [] for n in ([text] if text in tables[0].columns else text.split(","))]
     lazy = len(tables) > 1 or scheduler is not None or Path(source).is_dir()
+    warnings.filterwarnings("ignore", "Rows pile up")  # the summary names them
     with progress("Reading"), dask_scheduler(scheduler) if lazy else nullcontext():
         dataset = Dataset(tables, [name.strip() for name in names], weight, lazy)
         model = _fitted(dataset.rows, learner, components, contamination=contamination, random_state=seed)

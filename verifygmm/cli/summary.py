@@ -37,7 +37,8 @@ def summarise(
         "left_out_columns": dataset.left_out,
         "notes": list(dict.fromkeys(note for table in tables for note in table.notes)),
         "components": components,
-        "suspect_share": tally.flagged / rows.total_weight,
+        "suspect_share": tally.flagged_share,
+        "suspect_share_is_exact": tally.exact,
         "false_alarm_rate": false_alarm_rate,
         "contamination": model.contamination,
         "corrupted_share": getattr(model, "corrupted_share_", None),
@@ -112,9 +113,9 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _findings(summary: dict[str, Any]) -> list[str]:
-    share = summary["suspect_share"]
+    share, about = summary["suspect_share"], "" if summary["suspect_share_is_exact"] else "about "
     lines = [
-        f"Suspect rows: {share * summary['total_weight']:,.0f} ({share:.1%}), "
+        f"Suspect rows: {about}{share * summary['total_weight']:,.0f} ({share:.1%}), "
         f"at a false-alarm rate of {100 * summary['false_alarm_rate']:g}%."
     ]
     if summary["corrupted_share"] is not None:

@@ -10,13 +10,16 @@ from ..data import Rows
 from .selection import check_present, complete_rows, numeric_columns
 from .tables import Table
 
+COUNTED_ROWS = 2_000_000  # beyond these, a quarter as many give the flagged share to the digit printed
+
 
 class Tally(NamedTuple):
-    """Counts of rows: used, left out for a missing cell, and flagged, which is by weight."""
+    """How many rows were used or lack a cell, and the flagged share of the weight: counted, or estimated."""
 
     used: int
     incomplete: int
-    flagged: float
+    flagged_share: float
+    exact: bool
 
 
 class Dataset:
@@ -58,10 +61,16 @@ class Dataset:
         self.rows = Rows(cells[:, :d], cells[:, d] if weight else None, self.columns)
 
     def tally(self, flags: Callable[[Array], np.ndarray]) -> Tally:
-        """Count the rows, and those for which `flags` is true, in one pass."""
+        """Count the rows, and those for which `flags` is true, in at most one pass."""
         if not self._pieces:
-            flagged = self.rows.reduce(lambda x, weights: float(weights @ flags(x)))
-            return Tally(self.rows.n_rows, self._incomplete, flagged)
+            exact = self.rows.n_rows <= COUNTED_ROWS
+            rows = (
+                self.rows
+                if exact
+                else Rows(*self.rows.subsample(COUNTED_ROWS // 4, np.random.default_rng(0)))
+            )
+            flagged = rows.reduce(lambda x, weights: float(weights @ flags(x)))
+            return Tally(self.rows.n_rows, self._incomplete, flagged / rows.total_weight, exact)
 
         import dask
 
@@ -70,7 +79,7 @@ class Dataset:
         incomplete, flagged = np.sum(
             dask.compute(*(count(piece, names, d, flags) for piece in self._pieces)), axis=0
         )
-        return Tally(self.rows.n_rows, int(incomplete), float(flagged))
+        return Tally(self.rows.n_rows, int(incomplete), float(flagged / self.rows.total_weight), True)
 
     def _check_any_column(self, table: Table) -> None:
         if not self.columns:
