@@ -4,24 +4,30 @@ All are in the infinite-sample limit on the line, so they are the same on every 
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from scipy import stats
 
 from proofs_checks.liu_moitra.moment_estimation import ITERATIONS, one_shot_errors, worst_errors
 from proofs_checks.liu_moitra.multiplier_fit import WAYS_OFF, off_by
 from proofs_checks.liu_moitra.population import (
     GRID,
     OVERLAPPING,
+    POPULATION,
     STANDARD,
     TWO_CLUSTERS,
     attacked,
     distance,
+    expecting_pile_ups,
     masses,
 )
 from verifygmm import GaussianMixture, HermiteMixtureDensity, robust_hermite_moments
+from verifygmm.distributions import Density
 from verifygmm.moment_learner import (
     Submixture,
     feature_covariance,
@@ -40,6 +46,7 @@ def row(name: str, values: Iterable[float]) -> None:
     print(f"{name:58}", *(f"{value:9.3g}" for value in values), flush=True)
 
 
+@expecting_pile_ups()
 def learner_error(truth: GaussianMixture, eps: float, rough: GaussianMixture | None) -> float:
     learner = HermiteMixtureDensity(truth.n_components, contamination=eps, rough=rough, random_state=0)
     attacks = (attacked(masses(truth), eps, *attack) for attack in ATTACKS)
@@ -137,23 +144,44 @@ def departures() -> None:
     for candidate in learner.fit(x, sample_weight=weights).stages_.candidates:
         row(f"Error over ε, at ε = 0.0001: {candidate.stage}", [distance(STANDARD, candidate.density) / 1e-4])
 
+
+def least_gains(name: str, fit: Callable[[GaussianMixture, GaussianMixture], Density]) -> None:
+    gains = []
+    for offset in (0.02, 0.05, 0.1, 0.2):
+        cases = [(t, off_by(t, offset, way)) for t, way in product((STANDARD, OVERLAPPING), WAYS_OFF)]
+        gains.append(min(distance(t, rough) / distance(t, fit(t, rough)) for t, rough in cases))
+    row(f"  {name}", gains)
+
+
+def from_moments(
+    truth: GaussianMixture, rough: GaussianMixture, m: int, moves: bool = False, **settings: Any
+) -> Density:
+    moments = truth.hermite_moments(m)
+    return fit_multipliers(match_moments(rough, moments) if moves else rough, moments, **settings)
+
+
+def multiplier_gains() -> None:
     print("Least gain from exact moments, with components off by 0.02, 0.05, 0.1, 0.2")
-    for positivity, degree, matched in [
-        ("power", 2, 6),
-        ("square", 2, 6),
-        *(("sum of squares", m, m) for m in (4, 6, 8, 10)),
-    ]:
-        gains = []
-        for offset in (0.02, 0.05, 0.1, 0.2):
-            cases = [(t, off_by(t, offset, way)) for t, way in product((STANDARD, OVERLAPPING), WAYS_OFF)]
-            fits = [
-                fit_multipliers(r, t.hermite_moments(matched), degree=degree, positivity=positivity)
-                for t, r in cases
-            ]
-            gains.append(min(distance(t, r) / distance(t, f) for (t, r), f in zip(cases, fits, strict=True)))
-        row(f"  {positivity}, degree {degree}", gains)
+    for positivity in ("power", "square"):
+        least_gains(f"{positivity}, 6 moments", partial(from_moments, m=6, degree=2, positivity=positivity))
+    for m in (6, 10):
+        least_gains(f"sum of squares, {m} moments", partial(from_moments, m=m))
+    least_gains("matched first, 6 moments", partial(from_moments, m=6, moves=True))
+
+
+def other_shapes() -> None:
+    print("Two clusters that are not Gaussian: the rough fit's error and the learner's")
+    shapes = {"skew-normal(3)": stats.skewnorm(3), "gamma(6)": stats.gamma(6, scale=0.4), "t(5)": stats.t(5)}
+    for (name, shape), eps in product(shapes.items(), (0.05, 0.01)):
+        clean = (0.6 * shape.pdf(GRID) + 0.4 * shape.pdf(GRID - 5 * shape.std())) * (GRID[1] - GRID[0])
+        model = HermiteMixtureDensity(2, contamination=eps, random_state=0)
+        model.fit(GRID[:, None], sample_weight=POPULATION * clean)
+        fits = model.stages_.rough[0], model.distribution_
+        row(f"  {name}, contamination = {eps}", [np.abs(masses(fit) - clean).sum() / 2 for fit in fits])
 
 
 if __name__ == "__main__":
     departures()
+    multiplier_gains()
+    other_shapes()
     plot(curves())

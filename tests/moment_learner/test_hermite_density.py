@@ -2,6 +2,7 @@ import cvxpy
 import dask.array as da
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -48,6 +49,20 @@ def test_multipliers_capture_skew():
     assert model.score(fresh) > model.stages_.rough[0].log_density(fresh).mean() + 0.03
 
 
+@pytest.mark.parametrize("d", [1, 2])
+def test_skewed_clusters_get_multipliers_by_default(d):
+    shifts = np.tile([[0], [15]], (10_000, 1))
+    x, fresh = np.random.default_rng(0).gamma(6, size=(2, 20_000, d)) + shifts
+    x[:200] += 100
+    model = fit(x)
+    best = stats.gamma(6).logpdf(fresh - shifts).sum(axis=1).mean() - np.log(2)
+    assert best - model.score(fresh) < 0.7 * (best - model.stages_.rough[0].log_density(fresh).mean())
+
+
+def test_a_small_gaussian_sample_keeps_its_gaussians():
+    assert fit(np.random.default_rng(0).standard_normal((1500, 4)), 1, contamination=0).stages_.winner == 0
+
+
 def test_weights_count_as_repeated_rows():
     counts = np.random.default_rng(0).integers(0, 4, len(BLOBS))
     np.testing.assert_allclose(
@@ -73,7 +88,8 @@ def test_planted_rows_are_set_aside_and_flagged(planted):
 
 
 def test_a_pile_up_is_named_and_gets_no_spike():
-    model = fit(np.minimum(np.random.default_rng(0).standard_normal((2000, 1)), 1.2))
+    with pytest.warns(UserWarning, match="Rows pile up"):
+        model = fit(np.minimum(np.random.default_rng(0).standard_normal((2000, 1)), 1.2))
     assert [pile.value for pile in model.pile_ups_] == [1.2]
     assert np.exp(model.score_samples([[1.2]])) < 0.6
 

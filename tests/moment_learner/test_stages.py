@@ -1,3 +1,5 @@
+from functools import partial
+
 import cvxpy
 import numpy as np
 import pytest
@@ -93,6 +95,15 @@ def test_the_filter_catches_gross_rows_that_its_subsample_missed():
     x[-1] = 1e6
     found = robust_hermite_moments(x, 4, rough=GaussianMixture([1], [[0]], [[[1]]]), random_state=0)
     np.testing.assert_allclose(found, np.eye(1, 5)[0], atol=0.01)
+
+
+@pytest.mark.parametrize(
+    "stage",
+    [partial(fit_multipliers, ROUGH), partial(match_moments, ROUGH), lambda m: fit_recurrence(m, 1, 1)],
+)
+def test_moments_must_be_finite(stage):
+    with pytest.raises(ValueError, match="moments must be finite"):
+        stage([1, 0, np.nan])
 
 
 def test_too_many_features_are_refused():

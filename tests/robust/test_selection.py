@@ -50,5 +50,7 @@ def test_weights_decide():
 def test_bad_input_is_named():
     with pytest.raises(ValueError, match="no candidates"):
         select_density([], np.zeros((5, 1)))
+    with pytest.raises(ValueError, match="needs log_density and sample"):
+        select_density([normal(0), object()], np.zeros((5, 1)))
     with pytest.raises(ValueError, match=r"shape \(n, 2\)"):
         select_density([normal(0), normal(1)], np.zeros((5, 2)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -78,7 +79,10 @@ class Stages(NamedTuple):
 
 @dataclass
 class Learner:
-    """One run of the algorithm. It makes two passes over all rows: for the moments and for the tournament."""
+    """One run of the algorithm. It makes two passes over all rows: for the moments and for the tournament.
+
+    With `trusts_rough`, the first rough mixture stands unless the rows refute it.
+    """
 
     rows: Rows
     contamination: float
@@ -86,12 +90,13 @@ class Learner:
     multiplier_degree: int | None
     n_rounds: int
     literal: bool
+    trusts_rough: bool
     rng: np.random.Generator
     failures: list[str] = field(default_factory=list)
     floors: Floors = field(init=False)
 
-    def run(self, rough: Sequence[GaussianMixture], trust_rough: bool) -> Stages:
-        """Refine each rough mixture and select. With `trust_rough`, the first stands unless it is refuted."""
+    def run(self, rough: Sequence[GaussianMixture]) -> Stages:
+        """Refine each rough mixture, and select among the results."""
         size = subsample_size(self.rows.n_columns, self._degree(rough[0].n_components))
         x, weights = self.rows.subsample(size, self.rng)
         self.floors = Floors.of(x, weights)
@@ -103,40 +108,43 @@ class Learner:
             for partition in self._partitions(mixture):
                 if set(partition) <= set(ours):
                     refined += self._candidates(mixture, [ours[members] for members in partition])
-        candidates, allowance = self._entrants(rough, refined, trust_rough)
+        candidates = refined if self.literal else self._with_rough(rough, refined)
         if not candidates:
             raise StageError(f"No candidate survived. {' '.join(self.failures)}")
         report("Tournament")
         densities = [candidate.density for candidate in candidates]
         winner, discrepancies = select_density(
-            densities, self.rows, contamination=allowance, n_draws=DRAWS, random_state=self.rng
+            densities, self.rows, contamination=RESOLUTION, n_draws=DRAWS, random_state=self.rng
         )
+        if self.trusts_rough and discrepancies[0] <= self._explicable(rough[0].n_components):
+            winner = 0
         return Stages(
             tuple(rough), tuple(clusters), tuple(candidates), discrepancies, winner, tuple(self.failures)
         )
 
-    def _entrants(
-        self, rough: Sequence[GaussianMixture], refined: list[Candidate], trust_rough: bool
-    ) -> tuple[list[Candidate], float]:
-        """The candidates in order of preference, and the discrepancy that counts against none of them."""
-        if self.literal:
-            return refined, RESOLUTION
+    def _with_rough(self, rough: Sequence[GaussianMixture], refined: list[Candidate]) -> list[Candidate]:
+        """The refined candidates and the rough mixtures themselves, in order of preference."""
         set_aside = {candidate.rough: candidate.set_aside for candidate in reversed(refined)}
         plain = [
             Candidate("rough", index, (), set_aside.get(index, 0.0), density)
             for index, density in enumerate(map(PolynomialGaussianMixture.from_gaussians, rough))
         ]
-        if not trust_rough:
-            return refined + plain, RESOLUTION
-        # Multipliers would fit a smaller misfit too, but it may be nothing but corruption and noise.
+        return [plain[0], *refined, *plain[1:]] if self.trusts_rough else refined + plain
+
+    def _explicable(self, n_components: int) -> float:
+        """The discrepancy that corruption, pile-ups, and rivals that fit the sample's noise can cause."""
+        fitted = n_components * n_features(self.rows.n_columns, self._degree(n_components))
         piled = sum(pile.share for pile in self.floors.pile_ups)
-        explicable = self.contamination + piled + 2 / np.sqrt(self.rows.total_weight) + RESOLUTION
-        return [plain[0], *refined, *plain[1:]], min(explicable, 0.49)
+        return self.contamination + piled + max(2, fitted**0.5 / 2) * self.sampling_noise + RESOLUTION
+
+    @property
+    def sampling_noise(self) -> float:
+        return self.rows.total_weight**-0.5
 
     @property
     def noise(self) -> float:
         """The error that corruption and sampling leave in a mean, in standard deviations."""
-        return self.contamination + self.rows.total_weight**-0.5
+        return self.contamination + self.sampling_noise
 
     def _degree(self, n_components: int) -> int:
         rows = self.rows
@@ -181,26 +189,25 @@ class Learner:
         parts = [Submixture(rough, members) for members in partition]
         shares = np.array([cluster.kept_share for cluster in clusters])
         origin = index, partition, max(0.0, 1 - float(shares.sum()))
-        bases = {"rough": [part.gaussians for part in parts]}
+        guarded = TAIL_REACH * self.noise
+        bases = [("rough", [part.gaussians for part in parts], guarded)]
         if not self.literal:
-            bases = {"matched": [cluster.matched for cluster in clusters]} | bases
-            plain = [PolynomialGaussianMixture.from_gaussians(matched) for matched in bases["matched"]]
+            matched = [cluster.matched for cluster in clusters]
+            plain = [PolynomialGaussianMixture.from_gaussians(gaussians) for gaussians in matched]
             yield Candidate("matched", *origin, combine(plain, shares))
-        for name, gaussians in bases.items():
+            # To refute a good Gaussian fit, a rival must be free to follow the rows that the filters kept.
+            bases.insert(0, ("matched", matched, self.sampling_noise if self.trusts_rough else guarded))
+        for name, gaussians, noise in bases:
             with self._recording(f"The {name} components of mixture {index}"):
-                densities = list(map(self._with_multipliers, parts, clusters, gaussians))
+                densities = list(map(partial(self._with_multipliers, noise), parts, clusters, gaussians))
                 yield Candidate(f"{name} with multipliers", *origin, combine(densities, shares))
 
     def _with_multipliers(
-        self, part: Submixture, cluster: Cluster, gaussians: GaussianMixture
+        self, noise: float, part: Submixture, cluster: Cluster, gaussians: GaussianMixture
     ) -> PolynomialGaussianMixture:
         regular = part.in_regular_form(gaussians)
         fitted = fit_multipliers(
-            regular,
-            cluster.moments,
-            degree=self.multiplier_degree,
-            noise=TAIL_REACH * self.noise,
-            literal=self.literal,
+            regular, cluster.moments, degree=self.multiplier_degree, noise=noise, literal=self.literal
         )
         return part.mapped_back(fitted)
 

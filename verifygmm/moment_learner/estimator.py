@@ -118,9 +118,16 @@ class HermiteMixtureDensity(MixtureEstimator):
         rough = self._rough(rows, rng)
         literal = self.method == "paper"
         learner = Learner(
-            rows, self.contamination, self.degree, self.multiplier_degree, self.n_rounds, literal, rng
+            rows,
+            self.contamination,
+            self.degree,
+            self.multiplier_degree,
+            self.n_rounds,
+            literal,
+            trusts_rough=self.rough is None and not literal,
+            rng=rng,
         )
-        self.stages_ = stages = learner.run(rough, trust_rough=self.rough is None)
+        self.stages_ = stages = learner.run(rough)
         for failure in stages.failures:
             warnings.warn(f"A candidate was left out. {failure}", ConvergenceWarning, stacklevel=3)
         winner = stages.candidates[stages.winner]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg
 
-from ..arrays import Array
+from ..arrays import Array, frozen_copy
 from ..distributions import GaussianMixture
 from ..hermite import degree_of, hermite_expansion
 from .products import feature_products
@@ -52,6 +52,7 @@ def match_moments(start: GaussianMixture, moments: Array, noise: float = 0.0) ->
     >>> match_moments(start, truth.hermite_moments(6)).means.round(4).tolist()
     [[-1.0], [1.0]]
     """
+    moments = frozen_copy(moments, "moments")
     degree = degree_of(start.n_columns, len(moments))
     whitener = moment_whitener(start, degree)
     mixture, residual = start, whitener @ (moments - start.hermite_moments(degree))

@@ -116,7 +116,10 @@ def check_rough(rough: Any, rows: Rows, rng: np.random.Generator) -> None:
     """Refuse rough components that do not suit the rows: no multiplier reaches far from its Gaussian."""
     d = rows.n_columns
     if not isinstance(rough, GaussianMixture) or rough.n_columns != d or not rough.weights.all():
-        raise ValueError(f"rough must be a GaussianMixture in {d} dimensions, with no weight of zero.")
+        raise ValueError(
+            f"rough must be a verifygmm.GaussianMixture in {d} dimensions, with no weight of zero, such as "
+            "the distribution_ of a fitted RobustGaussianMixture."
+        )
     x, weights = rows.subsample(1000, rng)
     far = rough.squared_distances(x).min(axis=0) > (d**0.5 + FARTHEST_ROUGH) ** 2
     if weights @ far > weights.sum() / 2:

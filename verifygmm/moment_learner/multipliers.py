@@ -4,7 +4,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, frozen_copy
 from ..distributions import GaussianMixture, PolynomialGaussianMixture
 from ..hermite import degree_of, multi_indices, n_features
 from .matching import ROUGHNESS, moment_whitener, multiplier_design
@@ -60,6 +60,7 @@ def fit_multipliers(
     """
     import cvxpy
 
+    moments = frozen_copy(moments, "moments")
     d, k, matched = rough.n_columns, rough.n_components, degree_of(rough.n_columns, len(moments))
     degree, positivity = _chosen(d, matched, degree, positivity, literal)
     size, gram_size = n_features(d, degree), n_features(d, degree // 2)

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, IntArray
+from ..arrays import Array, IntArray, frozen_copy
 from ..hermite import degree_of, multi_indices, n_features, positions
 from .products import root_factorials
 from .programs import solve
@@ -30,6 +30,7 @@ class MomentRecurrence:
 
     def extend(self, moments: Array, degree: int) -> Array:
         """The moments up to `degree`, of which those given are the first."""
+        moments = frozen_copy(moments, "moments")
         for following in range(degree_of(self.n_columns, len(moments)) + 1, degree + 1):
             step = _prediction_matrix(moments, self.n_columns, self.order, following)
             moments = np.concatenate([moments, step @ self.coefficients])
@@ -50,6 +51,9 @@ def fit_recurrence(moments: Array, n_columns: int, n_components: int, bound: flo
     >>> np.allclose(fit_recurrence(known, 1, 2).extend(known, 24), mixture.hermite_moments(24))
     True
     """
+    if n_components < 1:
+        raise ValueError(f"n_components must be 1 or more, not {n_components}.")
+    moments = frozen_copy(moments, "moments")
     order, degree = 2**n_components - 1, degree_of(n_columns, len(moments))
     if degree < 2 * order:
         raise ValueError(f"{n_components} components need moments up to degree {2 * order}, not {degree}.")

@@ -50,6 +50,8 @@ def merge_near_equal(mixture: GaussianMixture, distance: float) -> GaussianMixtu
     >>> merge_near_equal(GaussianMixture([0.5, 0.5], [[0], [0.02]], [[[1]], [[1]]]), 0.05).means.tolist()
     [[0.01]]
     """
+    if not 0 <= distance <= 1:
+        raise ValueError(f"A total variation lies between 0 and 1, unlike {distance}.")
     merged = []
     for group in map(list, overlap_partition(mixture, np.sqrt(1 - distance**2))):
         weights = mixture.weights[group]
@@ -68,6 +70,8 @@ def duplications(mixture: GaussianMixture, n_components: int, n_steps: int = 1) 
     >>> [copy.weights.tolist() for copy in duplications(GaussianMixture([1], [[0]], [[[1]]]), 2)]
     [[0.5, 0.5]]
     """
+    if n_components < mixture.n_components:
+        raise ValueError(f"The mixture already has more than {n_components} components.")
     originals = range(mixture.n_components)
     for extra in combinations_with_replacement(originals, n_components - mixture.n_components):
         sources = np.array([*originals, *extra])

@@ -60,6 +60,8 @@ def select_density(
     check_contamination(contamination)
     if not len(candidates):
         raise ValueError("There are no candidates to select from.")
+    if not all(hasattr(each, "log_density") and hasattr(each, "sample") for each in candidates):
+        raise ValueError("Each candidate needs log_density and sample. For an estimator, pass distribution_.")
     rows = as_rows(X, sample_weight)
     if len(candidates) == 1:
         return Selection(0, np.zeros(1))
