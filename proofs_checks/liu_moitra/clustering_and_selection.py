@@ -41,7 +41,7 @@ def ratio_stays_in_its_range(evidence: Evidence, sign: int = 1) -> None:
     "Likelihood sorts rows into separated groups",
     statement=r"Assign each row to the rough component under which it is likeliest. For each group, the rows "
     r"that come from it and the rows assigned to it then agree but for a share $O_{k,A}(\epsilon) + "
-    r"\epsilon'^{\eta}$, for a universal $\eta > 0$.",
+    r"\epsilon'^{\eta}$, for a universal $\eta > 0$, with probability 0.999.",
     hypotheses=[
         r"Components of different groups are at least $1 - \epsilon'$ apart in total variation",
         r"The weights are at least $1/A$; $\epsilon$, $\epsilon'$ and the rough components' errors are small",
@@ -104,7 +104,10 @@ def winners(seed: int, eps: float, n: int, trials: int) -> list[float]:
     statement=r"Given $m$ candidates, one of them within $\epsilon$ of the truth, and an "
     r"$\epsilon$-corrupted sample of size $\mathrm{poly}(m, \epsilon, V)$, an efficient algorithm picks one "
     r"within $O(\epsilon)$ with probability 0.999.",
-    hypotheses=["The candidates can be evaluated and sampled, and their comparisons have VC dimension $V$"],
+    hypotheses=[
+        "The truth and the candidates belong to a family that can be evaluated and sampled, and whose "
+        "comparisons have VC dimension $V$"
+    ],
     scope=r"Seven Gaussians on the line, with the constant 5 and $n = 4(1 + \epsilon^{\pm 1})^2$",
     false_variants={"within eps": {"constant": 1}},
     errata=[

@@ -152,18 +152,23 @@ def pseudo_stability(mixture: Mixture, m: int, eps: float, seed: int) -> float:
     statement=r"With probability $1 - e^{-10d/\epsilon}$, the features $v(H_m(X,z))$ of "
     r"$n > \mathrm{poly}_{k,m}(d/\epsilon)$ draws from the mixture are $(\epsilon,\delta)$-pseudo-stable, "
     r"with $\delta = \epsilon (2 + \alpha + \beta + \log(1/\epsilon))^{O_{k,m}(1)}$.",
-    hypotheses=[
-        r"The mixture is in $(\alpha,\beta)$-regular form",
-        r"$\epsilon < 1/2$, which the paper leaves unsaid",
-    ],
+    hypotheses=[r"The mixture is in $(\alpha,\beta)$-regular form"],
     uses=["LM-6.6", "LM-6.7"],
     scope=r"With the exponent $m+1$ and one sample of 30,000 draws, so the probability is not tested. The "
     "worst subset is exact in each direction, and the worst direction is found by a local search",
-    false_variants={"no logarithm": {"with_logarithm": False}, "any eps below 1": {"largest_eps": 1}},
+    false_variants={"no logarithm": {"with_logarithm": False}},
+    errata=[
+        Erratum(
+            "missing hypothesis",
+            printed=r"$\epsilon$ is not restricted.",
+            correction=r"$\epsilon < 1/2$.",
+            note=r"As $\epsilon \to 1$ the printed $\delta$ stays bounded, but the rows left may all lie far "
+            r"out in one tail. Only this edge case is affected: the paper applies it to small $\epsilon$.",
+            fix={"largest_eps": HALF},
+        )
+    ],
 )
-def features_are_pseudo_stable(
-    evidence: Evidence, largest_eps: Any = HALF, with_logarithm: bool = True
-) -> None:
+def features_are_pseudo_stable(evidence: Evidence, largest_eps: Any = 1, with_logarithm: bool = True) -> None:
     def check(ratio: Any, eps: arb, mixture: Mixture, m: int, **where: Any) -> None:
         alpha, beta, _ = regular_form(mixture)
         base = 2 + alpha + beta - with_logarithm * eps.log()

@@ -47,15 +47,17 @@ def one_shot_errors(truth: GaussianMixture, eps: float) -> Array:
     "LM-7.1",
     "Hermite moments to nearly linear error",
     statement=r"From a large $\epsilon$-corrupted sample, an efficient algorithm finds $h_1,\dots,h_m$ to "
-    r"within $(2+\alpha+\beta+\theta^{-1}+\log 1/\epsilon)^{O_{k,m}(1)}\epsilon$ in coefficient norm.",
+    r"within $(2+\alpha+\beta+\theta^{-1}+\log 1/\epsilon)^{O_{k,m}(1)}\epsilon$ in coefficient norm, with "
+    r"probability $1 - e^{-d/\epsilon}$.",
     hypotheses=[
         r"The mixture is in $(\alpha,\beta,\gamma)$-regular form, with $\gamma$ small and $\alpha$, $\beta$ "
         r"polylogarithmic in $1/\epsilon$",
         r"Its weights are at least $\theta$, and $m$ is large in terms of $k$",
     ],
     uses=["LM-7.2", "LM-7.7", "LM-7.8"],
-    scope="In the infinite-sample limit on the line, against added and deleted rows. For two components a "
-    "mixture fitted to the moments takes the place of the recurrence",
+    scope="In the infinite-sample limit on the line, against added and deleted rows, in the orthonormal "
+    "basis. The first filter's bound comes from a mixture 0.04 off. For two components a mixture fitted to "
+    "the moments takes the place of the recurrence. The one-shot filter is always the paper's",
     false_variants={"without iterating": {"n_rounds": 0}, "without logarithms": {"logarithms": 0}},
 )
 def iterated_filter(evidence: Evidence, n_rounds: int = 4, logarithms: int = 1) -> None:
@@ -100,7 +102,7 @@ def filter_from_better_moments(evidence: Evidence, keeps_the_input: bool = False
     "One round takes the error to a geometric mean",
     statement=r"Given a large $\epsilon$-corrupted sample and $h_1,\dots,h_m$ to within $\eta$, an efficient "
     r"algorithm finds them to within $(2+\alpha+\beta+\theta^{-1}+\log 1/\epsilon)^{O_{m,k}(1)}"
-    r"\sqrt{\epsilon\eta}$.",
+    r"\sqrt{\epsilon\eta}$, with probability $1 - e^{-10d/\epsilon}$.",
     hypotheses=["The mixture is as in LM-7.1", r"$1/\eta$ exceeds a polynomial in the same quantities"],
     uses=["LM-6.10", "LM-7.2", "LM-7.4", "LM-7.5", "LM-7.6"],
     scope="In the infinite-sample limit, for one Gaussian on the line and $m = 2$, with the exponent 1",

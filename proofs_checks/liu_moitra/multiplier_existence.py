@@ -51,11 +51,10 @@ def refined(truth: Mixture, offset: Rational, degree: int) -> tuple[Mixture, lis
         r"The mixture is in $(\alpha,\beta,\gamma)$-regular form, with $\gamma$ small and $\alpha$ and "
         r"$\beta$ polynomial in $\log(1/\epsilon)$",
         r"Each rough component is within $\epsilon^c$ of its true one in total variation",
-        r"$\epsilon < 1/2$, which the paper leaves unsaid",
     ],
     uses=["LM-3.12", "LM-8.5"],
     scope=r"On the line, with the proof's truncated series, $m = 10/c + 4$, and the exponents 4 and $m$",
-    false_variants={"degree 1/c": {"degrees": 1}, "any eps below 1": {"largest_eps": 1}},
+    false_variants={"degree 1/c": {"degrees": 1}},
     errata=[
         Erratum(
             "typo",
@@ -64,10 +63,18 @@ def refined(truth: Mixture, offset: Rational, degree: int) -> tuple[Mixture, lis
             note=r"At $\beta = 1$ no power of $\beta$ absorbs a constant, and a shift of the mean by "
             r"$\sqrt{2\pi}\,\epsilon^c$ forces a linear term of that size.",
             fix={"room": 2},
-        )
+        ),
+        Erratum(
+            "missing hypothesis",
+            printed=r"$\epsilon$ is not restricted.",
+            correction=r"$\epsilon < 1/2$.",
+            note=r"As $\epsilon \to 1$ a rough mean may be arbitrarily far off, which no bounded $P_j$ makes "
+            r"up for. Only this edge case is affected: the paper applies it to small $\epsilon$.",
+            fix={"largest_eps": HALF},
+        ),
     ],
 )
-def multipliers_exist(evidence: Evidence, room: int = 0, largest_eps: Any = HALF, degrees: int = 10) -> None:
+def multipliers_exist(evidence: Evidence, room: int = 0, largest_eps: Any = 1, degrees: int = 10) -> None:
     standard = Mixture([1], [Gaussian.standard()])
     alpha, beta, _ = regular_form(standard)
     for shift in [*OFFSETS, 1000]:

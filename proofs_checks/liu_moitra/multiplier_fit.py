@@ -9,7 +9,6 @@ from scipy.optimize import brentq
 from proofs_checks import Erratum, Evidence, claim
 from proofs_checks.liu_moitra.population import (
     GRID,
-    LEVELS,
     OVERLAPPING,
     STANDARD,
     attacked,
@@ -44,13 +43,13 @@ def from_exact_moments(
 
 
 @cache
-def from_corrupted_rows(eps: float, degree: int) -> float:
-    """The worst error of the theorem's algorithm, from components that are ε^(1/2) / 2 off."""
-    rough, errors = off_by(OVERLAPPING, np.sqrt(eps) / 2, "shifted"), []
+def from_corrupted_rows(truth: GaussianMixture, eps: float, degree: int) -> float:
+    """The worst error of the theorem's algorithm, from components that are 2 √ε off."""
+    rough, errors = off_by(truth, 2 * np.sqrt(eps), "shifted, too narrow"), []
     for position, deletes_tail in ((5, False), (4, True), (-3, True)):
-        x, weights = attacked(masses(OVERLAPPING), eps, position, deletes_tail)
+        x, weights = attacked(masses(truth), eps, position, deletes_tail)
         moments = robust_hermite_moments(x, 6, contamination=eps, rough=rough, sample_weight=weights)
-        errors.append(distance(OVERLAPPING, fit_multipliers(rough, moments, degree=degree, noise=eps)))
+        errors.append(distance(truth, fit_multipliers(rough, moments, degree=degree, noise=eps)))
     return max(errors)
 
 
@@ -66,21 +65,23 @@ def from_corrupted_rows(eps: float, degree: int) -> float:
         r"$\alpha$, $\beta$ and the inverse of the least weight $\theta$ are polylogarithmic in $1/\epsilon$",
     ],
     uses=["LM-3.6", "LM-4.9", "LM-4.14", "LM-4.18", "LM-5.11", "LM-7.1", "LM-8.6"],
-    scope="On the line, with sums of squares for the $Q_j$: of degree 10 from exact moments, and of degree 6 "
-    "in the infinite-sample limit, where the exponent is 2",
+    scope="On the line. In the infinite-sample limit, with $c = 1/2$, the exponent 2, and completed squares "
+    "for the $Q_j$; and from ten exact moments, with sums of squares",
     false_variants={"constant weights suffice": {"polynomial": False}},
 )
 def multipliers_upgrade(evidence: Evidence, polynomial: bool = True) -> None:
+    levels = (1e-6, 1e-5, 1e-4)  # at larger ones the rough components are within the bound as they are
+    for truth in (OVERLAPPING, STANDARD):
+        errors, k = [from_corrupted_rows(truth, eps, 2 * polynomial) for eps in levels], truth.n_components
+        evidence.exponent("error", levels, errors, at_least=0.7, against="eps", k=k)
+        for eps, error in zip(levels, errors, strict=True):
+            evidence.at_most(error, (2 + np.log(1 / eps)) ** 2 * eps / 2, "error / bound", eps=eps, k=k)
     for truth, offset, way in product((STANDARD, OVERLAPPING), (0.02, 0.07, 0.2), WAYS_OFF):
         rough, where = off_by(truth, offset, way), {"k": truth.n_components, "offset": offset, "way": way}
         fitted = from_exact_moments(truth, rough, 10, 10 * polynomial)
         evidence.at_least(distance(truth, rough) / distance(truth, fitted), 5, "gain / 5", **where)
         evidence.at_least(fitted.density(GRID).min(), 0, "least density", **where)
         evidence.close(masses(fitted).sum(), 1, 1e-7, "mass", **where)
-    errors = [from_corrupted_rows(eps, 6 * polynomial) for eps in LEVELS]
-    evidence.exponent("error", LEVELS, errors, against="eps")
-    for eps, error in zip(LEVELS, errors, strict=True):
-        evidence.at_most(error, (2 + np.log(1 / eps)) ** 2 * eps / 2, "error / bound", eps=eps)
 
 
 @claim(
@@ -89,7 +90,7 @@ def multipliers_upgrade(evidence: Evidence, polynomial: bool = True) -> None:
     statement=r"Given Gaussians within $\epsilon^{\Omega_k(1)}$ of the components, one can compute "
     "multipliers of a degree $C$ that make a density whose first $m$ Hermite moments are the mixture's to "
     r"within $\tilde O(\epsilon)$. The degree $C$ does not grow with $m$.",
-    hypotheses=["The mixture is in regular form"],
+    hypotheses=["The mixture is in regular form, and its moments have been estimated as in LM-2.11"],
     restates="LM-8.1",
     uses=["LM-2.7", "LM-2.10"],
     scope=r"On the line, from exact moments, with $C = 4$ and components $\sqrt{\epsilon}$ off",
@@ -103,7 +104,9 @@ def multipliers_match(evidence: Evidence, degree: int = 4) -> None:
         residuals = [np.linalg.norm(fitted.hermite_moments(m) - exact) for fitted in fits]
         for eps, residual in zip(levels, residuals, strict=True):
             evidence.at_most(residual, eps * np.linalg.norm(exact), "residual / bound", eps=eps, m=m)
-        evidence.exponent("residual", levels, residuals, against="eps", k=truth.n_components, m=m)
+        evidence.exponent(
+            "residual", levels, residuals, at_least=0.9, against="eps", k=truth.n_components, m=m
+        )
 
 
 @cache
@@ -124,9 +127,13 @@ def one_cluster(
     statement=r"Let $L(x) = \tilde\Sigma_1^{-1/2}(x - \tilde\mu_1)$ whiten the first rough component, and "
     r"let $f$ be the result of LM-8.1 on the whitened rows. Then $f(L(x)) \det(\Sigma_1)^{-1/2}$ is a "
     r"density within $\tilde O(\epsilon)$ of the mixture.",
-    hypotheses=["The components overlap, and each has a rough estimate"],
+    hypotheses=[
+        r"Any two components are within $1 - \epsilon^{O(1)}$ in total variation",
+        r"Each has an estimate within $\epsilon^{\Omega(1)}$",
+        "The mixture is balanced, as in LM-9.15, where the algorithm is analysed",
+    ],
     uses=["LM-8.1"],
-    scope="In the infinite-sample limit on the line",
+    scope=r"In the infinite-sample limit on the line, at $\epsilon = 0.001$ alone",
     false_variants={"no square root": {"power": 1}},
     errata=[
         Erratum(

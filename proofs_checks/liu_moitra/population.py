@@ -3,6 +3,9 @@
 Without sampling noise, an error of 1e-4 shows as clearly as one of 0.1.
 """
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import permutations
 from typing import Any
 
@@ -48,6 +51,14 @@ def attacked(clean: Array, eps: float, position: float, deletes_tail: bool) -> t
     tailless = np.diff(np.maximum(np.cumsum(clean[side]) - eps, 0), prepend=0)[side]
     weights = np.append(tailless if deletes_tail else (1 - eps) * clean, eps)
     return np.append(GRID, position)[weights > 0, None], POPULATION * weights[weights > 0]
+
+
+@contextmanager
+def expecting_pile_ups() -> Iterator[None]:
+    """Silence the rough stage's warning of a repeated row, which every attack here plants."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Rows pile up")
+        yield
 
 
 def distance(first: Any, second: Any) -> float:

@@ -34,14 +34,15 @@ LINE_MIXTURES = [
 
 
 @cache
-def extension_error(mixture: Mixture, m: int, noise: fmpq) -> fmpq:
+def extension_error(mixture: Mixture, m: int, noise: fmpq, run: int) -> fmpq:
     """Fit a recurrence to m noisy moments and extend them to 2m, all in rationals; the largest error.
 
-    The program is least squares with a ridge of the noise's size, which keeps the recurrence bounded.
+    The noise changes sign after every `run` moments. The program is least squares with a ridge of the
+    noise's size, which keeps the recurrence bounded.
     """
     kappa = 2 ** len(mixture.components) - 1
     true = [rational(h.subs(formal_variables(1)[0], 1)) for h in mixture.hermite_moments(2 * m)]
-    known = [h + (-1) ** (a * (a + 1) // 2) * noise for a, h in enumerate(true[: m + 1])]
+    known = [h + (-1) ** (a // run) * noise for a, h in enumerate(true[: m + 1])]
     slots = [(j, power) for j in range(kappa) for power in range(kappa - j + 1)]
 
     def terms(n: int) -> list[fmpq]:
@@ -66,8 +67,9 @@ def extension_error(mixture: Mixture, m: int, noise: fmpq) -> fmpq:
         "$m$ is large in terms of $k$",
     ],
     uses=["LM-3.12", "LM-5.2", "LM-7.3"],
-    scope=r"On the line, with $m = 2$ for $k = 1$ and $m = 10$ for $k = 2$, errors of fixed signs, and the "
-    "exponent $3m$",
+    scope=r"On the line, with $m = 2$ for $k = 1$ and $m = 10$ for $k = 2$, four patterns of signs in the "
+    "errors, and the exponent $3m$. Least squares with a ridge, solved in rationals, takes the place of the "
+    "proof's feasibility program; the learner's own fit is compared on exact moments",
     false_variants={"m = 3k": {"known": lambda k: 3 * k}, "no growth of the error": {"power": 0}},
 )
 def recurrence_extends(
@@ -76,7 +78,9 @@ def recurrence_extends(
     for number, mixture in enumerate(LINE_MIXTURES):
         k, base = len(mixture.components), 2 + regular_form(mixture).alpha
         m = known(k)
-        errors = [extension_error(mixture, m, noise) for noise in NOISES]
+        errors = [
+            max(extension_error(mixture, m, noise, run) for run in (1, 2, 3, m + 1)) for noise in NOISES
+        ]
         for noise, error in zip(NOISES, errors, strict=True):
             evidence.at_most(error, base ** (power * m) * noise, "error / bound", k=k, m=m, eps=noise)
             evidence.constant("exponent / m", arb(error / noise).log() / base.log() / m, k=k, eps=noise)
@@ -102,9 +106,10 @@ def inner_power_is_the_identity(evidence: Evidence, symmetrised: bool = False) -
     r"covariance of $v(H_m(X,z))$ to within $(2+\alpha)^{O_m(1)}\epsilon$ in operator norm.",
     hypotheses=[r"$z$ is drawn from a mixture in $(\alpha,\beta)$-regular form, with Hermite moments $h_j$"],
     uses=["LM-3.17", "LM-3.18", "LM-4.9", "LM-6.3", "LM-6.4"],
-    for_all=["m", "epsilon", "zX", "zY", "XX", "XY", "YY"],
+    for_all=["m", "alpha", "epsilon", "zX", "zY", "XX", "XY", "YY"],
     scope=r"The last five are the inner products of $z$, $X$ and $Y$, so every dimension and mixture is "
-    "covered. The argument rests on LM-3.18 and LM-6.4 for two norms",
+    "covered. The formulas are checked by machine; the facts about norms that join them are elementary, and "
+    "are argued in words",
     false_variants={"half the cross term": {"cross": Rational(1, 2)}, "no term in eps^2": {"quadratic": 0}},
     errata=[
         Erratum(
@@ -130,22 +135,31 @@ def covariance_from_moments(evidence: Evidence, cross: Any = 1, quadratic: int =
     )
     evidence.step(
         "That part is C(2j, j) times the tensor of h_2j laid out as a matrix, whose operator norm is at "
-        "most its coefficient norm. Powers of X.Y have norm 1, so by LM-3.18 term j errs by at most this, "
-        "and the sum by 2^m m! epsilon",
+        "most its coefficient norm. Multiplying by a power of X.Y takes the Kronecker product with an "
+        "identity and projects both sides onto symmetric tensors, which raises no norm. So term j errs by "
+        "at most this, and the sum by 2^m m! epsilon",
         epsilon * fact(m) ** 2 / (fact(2 * j) * fact(m - j)) * binomial(2 * j, j).rewrite(fact),
         epsilon * binomial(m, j).rewrite(fact) * fact(m) / fact(j),
+    )
+    alpha = Symbol("alpha", nonnegative=True)
+    y = 1 / (2 + alpha)
+    evidence.nonnegative(
+        "Coefficient norms are submultiplicative, so by LM-4.9 that of h_n, times y^n / n!, is at most "
+        "exp(alpha y + alpha y^2 / 2). At y = 1 / (2 + alpha) this is at most e, so no h_n up to n = 2m has "
+        "a norm above B = e (2m)! (2 + alpha)^(2m)",
+        sympy.factor(1 - alpha * y - alpha * y**2 / 2),
     )
     a, b, e, f = symbols("a b e f")
     evidence.step(
         "Entry by entry, an error e in the mean a changes its outer product by three matrices of rank one, "
-        "of norms at most B epsilon, B epsilon and epsilon^2, where LM-6.4 bounds the mean's norm by B",
+        "of norms at most B epsilon, B epsilon and epsilon^2",
         (a + e) * (b + f) - a * b,
         a * f + e * b + quadratic * e * f,
     )
     size = epsilon + Symbol("u", nonnegative=True)
     evidence.nonnegative(
         "If epsilon <= B, say B = epsilon + u, those sum to at most 3 B epsilon. Otherwise answer zero, "
-        "since LM-6.4 bounds the covariance itself by B^2 < B epsilon",
+        "since the second step bounds the covariance itself by 2^m m! B < 2^m m! epsilon",
         sympy.expand(3 * size * epsilon - (2 * size * epsilon + epsilon**2)),
     )
 

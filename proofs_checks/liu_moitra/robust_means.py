@@ -68,9 +68,11 @@ def worst_hidden_shift(eps: float) -> float:
     "LM-7.7",
     "Bounded covariance gives an error of root epsilon",
     statement=r"From a large $\epsilon$-corrupted sample of a distribution with covariance at most "
-    r"$\sigma^2 I$, an efficient algorithm finds the mean to within $O(\sigma\sqrt{\epsilon})$.",
+    r"$\sigma^2 I$, an efficient algorithm finds the mean to within $O(\sigma\sqrt{\epsilon})$, with "
+    r"probability $1 - e^{-d/\epsilon}$.",
     uses=["LM-7.6"],
-    scope="With the constant 3; in the infinite-sample limit, and on 6000 rows with Student tails",
+    scope="With the constant 3; in the infinite-sample limit, and on 6000 rows with Student tails. The "
+    "probability is not tested",
     false_variants={"linear in eps": {"power": 1}, "the plain mean": {"estimator": plain}},
     errata=[
         Erratum(
@@ -78,7 +80,8 @@ def worst_hidden_shift(eps: float) -> float:
             printed=r"$\epsilon$ is not restricted.",
             correction=r"$\epsilon$ is bounded away from $1/2$; it is checked up to $1/4$.",
             note="Half the rows at 0 and half at 100 are a corrupted sample of either point, so every "
-            "estimate is 50 away from one of two legal answers.",
+            "estimate is 50 away from one of two legal answers. Only this edge case is affected: the paper "
+            r"applies it to small $\epsilon$.",
             fix={"largest": 0.25},
         )
     ],

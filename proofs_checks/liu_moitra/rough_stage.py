@@ -12,6 +12,7 @@ from proofs_checks.liu_moitra.population import (
     attacked,
     component_error,
     distance,
+    expecting_pile_ups,
     masses,
     on_the_line,
     pair_in_space,
@@ -33,6 +34,7 @@ ATTACKS = ((18, False), (4, True))
 
 
 @cache
+@expecting_pile_ups()
 def candidates(
     truth: GaussianMixture, k: int, eps: float, attack: tuple[float, bool], allowed: bool
 ) -> list[GaussianMixture]:
@@ -65,7 +67,7 @@ MERGING = {gap: pair_in_space(1, gap, 1) for gap in (0, 0.01, 0.1, 0.4, 1.5)}
     "Some candidate has polynomially accurate components",
     statement=r"From a large $\epsilon$-corrupted sample, an efficient algorithm lists "
     r"$(1/\epsilon)^{O_{k,A}(1)}$ mixtures, one of which has $|w_i - \tilde w_i| + d_{TV}(G_i, \bar G_i) "
-    r"\le \epsilon^{g(k,A)}$ for all $i$.",
+    r"\le \epsilon^{g(k,A)}$ for all $i$, with probability 0.999.",
     hypotheses=[r"The $k$ weights are at least $1/A$, and $\epsilon$ is small in terms of $k$ and $A$"],
     uses=["LM-9.4", "LM-9.10", "LM-9.13", "LM-9.14"],
     scope="In the infinite-sample limit on the line, for three components in two clusters, with $g = 1/4$",
@@ -93,14 +95,16 @@ def accurate_candidate(evidence: Evidence, power: float = 0.25) -> None:
             "missing hypothesis",
             printed="The weights are not restricted.",
             correction="They are bounded below, as in LM-9.2.",
-            note=r"A component of weight $\epsilon$ can be deleted, which leaves no trace of where it was.",
+            note=r"A component of weight $\epsilon$ can be deleted, which leaves no trace of where it was. "
+            "The statement is informal, and LM-9.2 is not affected.",
             fix={"light": False},
         ),
         Erratum(
             "missing hypothesis",
             printed="One set of estimates is computed.",
             correction="A list is computed, as in LM-9.2, or else the components are distinct.",
-            note="The components $(G, G, H)$ and $(G, H, H)$ can mix to the same density.",
+            note="The components $(G, G, H)$ and $(G, H, H)$ can mix to the same density. The statement is "
+            "informal, and LM-9.2 is not affected.",
             fix={"repeated": False},
         ),
     ],
@@ -150,8 +154,8 @@ def whole_error(truth: GaussianMixture, found: GaussianMixture) -> float:
 @claim(
     "LM-9.3",
     "Constant accuracy for separated components",
-    statement=r"With probability 0.999, an efficient algorithm lists $(1/\theta)^{O(1)}$ mixtures, one of "
-    r"which has every weight and every component within $\theta$ of the truth.",
+    statement=r"With probability 0.999, an efficient algorithm lists $(1/\theta)^{G(k,A,b,\theta)}$ "
+    r"mixtures, one of which has every weight and every component within $\theta$ of the truth.",
     hypotheses=[
         r"The weights are at least $1/A$, and the components at least $b$ apart in total variation",
         r"$\epsilon$ is small and the sample large in terms of $k$, $A$, $b$ and $\theta$",
@@ -169,11 +173,11 @@ def separated_candidates(evidence: Evidence, allowed: bool = True) -> None:
 @claim(
     "LM-9.4",
     "Constant accuracy without any separation",
-    statement="LM-9.3 holds with no lower bound on the distance between components, if the list also holds "
-    "smaller mixtures with their components duplicated.",
+    statement="LM-9.3 holds with no lower bound on the distance between components.",
     hypotheses=[r"The weights are at least $1/A$; $\epsilon$ is small and the sample large"],
     uses=["LM-9.3"],
-    scope=r"In the infinite-sample limit on the line, with $\epsilon = 10^{-4}$ and $\theta = 0.15$",
+    scope=r"In the infinite-sample limit on the line, with $\epsilon = 10^{-4}$ and $\theta = 0.15$. As in "
+    "the proof, the list also holds smaller mixtures with their components duplicated",
     stand_in=STAND_IN,
     false_variants={"without duplicates": {"merges": False}},
 )
@@ -188,7 +192,11 @@ def merging_candidates(evidence: Evidence, merges: bool = True) -> None:
     statement=r"From an $\epsilon$-corrupted sample of a $\delta$-tight mixture, an efficient algorithm "
     r"lists $(1/\epsilon)^{O_k(1)}$ mixtures, one of which is within $\epsilon^{\Omega_k(1)}$ in every "
     "weight and component.",
-    hypotheses=[r"$\delta \ge \epsilon^{f(k)}$"],
+    hypotheses=[
+        r"Tight: the weights and the distances between components are at least $\delta$, and overlaps of "
+        r"$\delta$ connect the components",
+        r"$\delta \ge \epsilon^{f(k)}$",
+    ],
     scope=r"In the infinite-sample limit on the line, for $k = 2$ and $\delta$ about 0.1",
     stand_in=STAND_IN,
     false_variants={"corruption can be ignored": {"allowed": False}},
@@ -202,14 +210,14 @@ def tight_candidates(evidence: Evidence, allowed: bool = True) -> None:
 @claim(
     "LM-9.13",
     "Polynomial accuracy without pairwise separation",
-    statement=r"LM-9.12 holds even if components are closer than $\delta$: merging those within $\psi$ "
-    r"moves the mixture by at most $k\psi$, and the list guesses the duplicates.",
+    statement=r"LM-9.12 holds even if components are closer than $\delta$.",
     hypotheses=[
         r"The weights are at least $\delta \ge \epsilon^{g(k)}$, and overlaps of $\delta$ connect the "
         "components"
     ],
     uses=["LM-9.12"],
-    scope=r"In the infinite-sample limit on the line, for $k = 2$, with the exponent $1/6$",
+    scope=r"In the infinite-sample limit on the line, for $k = 2$, with the exponent $1/6$. Also the "
+    r"proof's step that merging components within $\psi$ moves the mixture by at most $k\psi$",
     stand_in=STAND_IN,
     false_variants={"exponent 1/2": {"power": 0.5}},
 )

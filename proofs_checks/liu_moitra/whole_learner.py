@@ -14,6 +14,7 @@ from proofs_checks.liu_moitra.population import (
     TWO_CLUSTERS,
     attacked,
     distance,
+    expecting_pile_ups,
     masses,
     on_the_line,
     pair_in_space,
@@ -31,6 +32,7 @@ BALANCED = [
 
 
 @cache
+@expecting_pile_ups()
 def runs(truth: GaussianMixture, eps: float, offset: float | None = None) -> list[Stages]:
     """A fit under each attack in the limit, from its own components or from ones `offset` off."""
     rough = off_by(truth, offset, "shifted, too narrow") if offset else None
@@ -51,8 +53,8 @@ def worst_error(truth: GaussianMixture, eps: float, offset: float | None = None)
     r"1/\epsilon+\chi)^{O_{k,A}(1)}\epsilon$ of the mixture in $L^1$.",
     hypotheses=BALANCED,
     uses=["LM-9.8", "LM-9.15", "LM-9.16"],
-    scope="In the infinite-sample limit on the line, against added and deleted rows; for one Gaussian also "
-    "from a rough component that stays 0.1 off",
+    scope="In the infinite-sample limit on the line, against added and deleted rows. For three components "
+    "the tournament may keep the stand-in's fit, so one Gaussian is also learnt from a rough one 0.1 off",
     stand_in=STAND_IN,
     false_variants={"without logarithms": {"logarithms": 0}},
 )
@@ -85,7 +87,7 @@ def good_candidate(evidence: Evidence, logarithms: int = 2) -> None:
         errors.append(max(min(distance(TWO_CLUSTERS, c.density) for c in found) for found in lists))
         evidence.at_most(errors[-1], (2 + np.log(1 / eps)) ** logarithms * eps / 2, "error / bound", eps=eps)
         evidence.at_most(max(map(len, lists)), 1 / eps, "length of the list", eps=eps)
-    evidence.exponent("error", LEVELS, errors, against="eps")
+    evidence.exponent("error", LEVELS, errors, at_least=0.6, against="eps")
 
 
 @cache
@@ -98,10 +100,8 @@ def from_a_sample(seed: int, method: str) -> tuple[GaussianMixture, Stages]:
     learner = HermiteMixtureDensity(
         truth.n_components, contamination=0.01, rough=rough, method=method, random_state=rng
     )
-    with warnings.catch_warnings():
-        warnings.simplefilter(
-            "ignore", ConvergenceWarning
-        )  # the paper's recurrence for two components may fail
+    # The paper's recurrence for two components may fail.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return truth, learner.fit(rows).stages_
 
 
