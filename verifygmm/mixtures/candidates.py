@@ -86,6 +86,4 @@ def search(sample: Sample, n_components: int | None, rng: np.random.Generator) -
 
 def _robust_bic(candidate: Candidate, n_rows: float) -> float:
     """BIC for each row, in which neither added nor deleted rows earn a component anything."""
-    # Between nearby Gaussians, the divergence is π times the squared total variation.
-    loss = min(candidate.loss, np.pi * candidate.unexplained**2)
-    return 2 * loss + n_parameters(*candidate.mixture.means.shape) * np.log(n_rows) / n_rows
+    return 2 * candidate.least_loss + n_parameters(*candidate.mixture.means.shape) * np.log(n_rows) / n_rows

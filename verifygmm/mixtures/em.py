@@ -21,8 +21,8 @@ class Assignment(NamedTuple):
     squared_distances: Array
 
     def within(self, reach: Array) -> Array:
-        """The responsibilities, but zero where a row's squared distance passes the component's reach."""
-        return self.responsibilities * (self.squared_distances <= reach[:, None])
+        """The responsibilities, but zero for a row whose squared distance passes every component's reach."""
+        return self.responsibilities * (self.squared_distances <= reach[:, None]).any(axis=0)
 
 
 class Moments(NamedTuple):

@@ -68,15 +68,16 @@ class RepairFilter:
 class GroupFilter:
     """For data that is not Gaussian: set aside only what a richer mixture, `reference`, finds foreign.
 
-    That is the rows beyond its reach. A component of it that stands apart has no reach at all.
+    That is the rows beyond its reach, and those of its components that are not `native`.
     """
 
     reference: GaussianMixture
     reach: Array
+    native: IntArray
 
     def kept(self, x: Array) -> Array:
         """The weight of each row."""
-        return assign(self.reference, x).within(self.reach).sum(axis=0)
+        return assign(self.reference, x).within(self.reach)[self.native].sum(axis=0)
 
     def apply(self, mixture: GaussianMixture, x: Array) -> Filtered:
         """Filter rows of shape (n, d)."""

@@ -50,5 +50,5 @@ def group_filter(sample: Sample, richest: GaussianMixture, fewest: int) -> Group
 
     foreign = [j for j in np.argsort(masses) if light[j] and (tight[j] or remote[j])]
     n_affordable = int(np.searchsorted(1 - masses.sum() + np.cumsum(masses[foreign]), sample.budget))
-    reach[foreign[: min(n_affordable, richest.n_components - fewest)]] = -1
-    return GroupFilter(richest, reach)
+    dropped = foreign[: min(n_affordable, richest.n_components - fewest)]
+    return GroupFilter(richest, reach, np.delete(np.arange(richest.n_components), dropped))

@@ -29,15 +29,15 @@ def on_all_rows(rows: Rows, sample: Sample, outcome: Outcome, fitted: Filter) ->
         return outcome, pass_statistic(fitted, mixture, mixture.means, sample.x, sample.weights)[
             1
         ] / sample.size
-    tolerance = sample.noise(mixture) * np.sqrt(sample.size / rows.total_weight)
+    noise = sample.noise(mixture) * np.sqrt(sample.size / rows.total_weight)
     for _ in range(MOST_PASSES):
         report("Refining on all rows")
         anchor = mixture
         exact, aside = rows.reduce(partial(pass_statistic, fitted, anchor, anchor.means))
-        mixture, taken, converged = _corrected_em(sample, fitted, anchor, exact, tolerance)
+        mixture, taken, converged = _corrected_em(sample, fitted, anchor, exact, noise / 3)
         n_steps += taken
         # The correction's own error is a small part of the move that it led to.
-        if distance(anchor, mixture) < 3 * tolerance:
+        if distance(anchor, mixture) < 3 * noise:
             break
     return Outcome(mixture, n_steps, converged), aside / rows.total_weight
 

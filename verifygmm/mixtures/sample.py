@@ -97,8 +97,10 @@ class Sample:
         order = np.argsort(tails)
         observed, expected = np.cumsum(self.weights[suspects[order]]), tails[order] * self.size
         surplus = observed - OUTNUMBERING * expected
-        surplus[(surplus < np.sqrt(expected / FALSE_CUTS)) | (observed > self.budget * self.size)] = 0
-        tail = 1.001 * tails[order[surplus.argmax()]] if surplus.any() else 0.0
+        significant = (surplus > np.sqrt(expected / FALSE_CUTS)) & (observed <= self.budget * self.size)
+        # The last term keeps wild rows from lending their significance to a marginal one.
+        merit = np.where(significant, surplus - 2 * np.sqrt(expected), 0)
+        tail = 1.001 * tails[order[merit.argmax()]] if merit.any() else 0.0
         return radii(max(tail, FALSE_CUTS / self.population, 1e-14))
 
     def shares(self, mixture: GaussianMixture) -> Array:

@@ -18,13 +18,15 @@ POLISHING_STEPS = 2
 
 
 class Candidate(NamedTuple):
-    """A mixture, the mean log-likelihood that it loses even once added rows are allowed for, and its total
-    variation from the rows beyond what any corruption explains.
+    """A mixture, and the mean log-likelihood that it loses once corruption is allowed for.
+
+    `loss` allows for added rows, and ranks mixtures of one size. `least_loss` allows for deleted rows too,
+    which would otherwise earn more components.
     """
 
     mixture: GaussianMixture
     loss: float
-    unexplained: float
+    least_loss: float
 
 
 def shrink(sample: Sample, path: list[GaussianMixture], fewest: int) -> list[list[Candidate]]:
@@ -69,17 +71,20 @@ class _Judge:
             mixture = self.sample.refit(
                 mixture, responsibilities * np.exp(log_ratios - np.maximum(log_ratios, floor))
             )
+        return self._judged(mixture)
+
+    def _judged(self, mixture: GaussianMixture) -> Candidate:
         log_ratios = mixture.log_density(self.sample.x) - self.reference
         loss = -self.fractions @ np.maximum(log_ratios, self._log_floor(log_ratios)) - np.log1p(-self.budget)
-        # Ties go to the mixture that stays closest to the rows, and has no component that may be corruption.
         distance = -self.fractions @ np.expm1(np.minimum(log_ratios, 0))
+        # Ties go to the mixture that stays closest to the rows, and has no component that may be corruption.
         doubt = chance_gain(mixture.n_columns, self.sample.size) / self.sample.size
-        n_light = np.count_nonzero(mixture.weights <= self.light)
-        return Candidate(
-            mixture,
-            float(loss + TIE_BREAK * distance + doubt * n_light),
-            max(0.0, float(distance - self.sample.contamination)),
-        )
+        loss += TIE_BREAK * distance + doubt * np.count_nonzero(mixture.weights <= self.light)
+        # A cluster that is missed outright is corruption as a whole or not at all.
+        if self.fractions @ (log_ratios < np.log(0.25)) > self.budget + 0.1 * self.sample.contamination:
+            return Candidate(mixture, loss, max(loss, -self.fractions @ log_ratios))
+        # Between nearby Gaussians, the divergence is π times the squared total variation.
+        return Candidate(mixture, loss, min(loss, np.pi * max(0, distance - self.sample.contamination) ** 2))
 
     def _log_floor(self, log_ratios: Array) -> float:
         """The log of λ / (1 − ε), where λ solves E_q (λ − (1 − ε) p / q)₊ = ε."""

@@ -1,0 +1,101 @@
+"""RobustGaussianMixture beside scikit-learn's GaussianMixture, with the same threads."""
+
+import tracemalloc
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from sklearn.mixture import GaussianMixture as Peer
+
+from verifygmm import RobustGaussianMixture, candidate_mixtures
+from verifygmm.arrays import Array
+from verifygmm.data import Rows
+from verifygmm.mixtures.passes import pass_statistic
+
+from .mixture_cases import MIXTURES, attacked, clusters
+from .timing import Timing, main, seconds
+
+FIT = "`RobustGaussianMixture.fit`"
+TIMED_ATTACKS = ("clean", "far", "scatter", "spike", "mirrored tail")
+
+
+def _fit(x: Array, k: int | str) -> RobustGaussianMixture:
+    return RobustGaussianMixture(k, random_state=0).fit(x)
+
+
+def _five_clusters(n: int, attack: str) -> Array:
+    rng = np.random.default_rng(0)
+    return attacked(clusters([0.3, 0.25, 0.2, 0.15, 0.1], 10, 7, 4, rng).sample(n, rng), attack, 0.05, rng)
+
+
+def _small() -> Iterator[Timing]:
+    rng = np.random.default_rng(0)
+    for n in (200, 5000):
+        x, size = clusters([0.5, 0.3, 0.2], 3, 6, 4, rng).sample(n, rng), f"{n} × 3, k=3"
+        peer = seconds(partial(Peer(3, n_init=10, random_state=0).fit, x))
+        yield Timing(FIT, size, seconds(partial(_fit, x, 3)), "scikit-learn, n_init=10", peer)
+        yield Timing(FIT, f'{n} × 3, k="auto"', seconds(partial(_fit, x, "auto")))
+        yield Timing("`candidate_mixtures`", size, seconds(partial(candidate_mixtures, x, 3, random_state=0)))
+
+
+def _attacked_cases() -> Iterator[Timing]:
+    totals = np.zeros(2)
+    for name, (n, build) in MIXTURES.items():
+        rng, times = np.random.default_rng(0), np.zeros(2)
+        truth = build(rng)
+        for attack in TIMED_ATTACKS:
+            x, k = attacked(truth.sample(n, rng), attack, 0.05, rng), truth.n_components
+            times += (
+                seconds(partial(_fit, x, k), 1),
+                seconds(partial(Peer(k, n_init=10, random_state=0).fit, x), 1),
+            )
+        totals += times
+        yield Timing(
+            FIT, f"{name}, {n:,} rows", times[0], "scikit-learn, n_init=10", times[1], "five attacks"
+        )
+    yield Timing(FIT, "the six above", totals[0], "scikit-learn, n_init=10", totals[1], "sum")
+
+
+def _million_rows() -> Iterator[Timing]:
+    size = "1e6 × 10, k=5"
+    for attack in ("mirrored tail", "far", "clean"):
+        x, peer = _five_clusters(10**6, attack), Peer(5, random_state=0)
+        ours = seconds(partial(_fit, x, 5), 2)
+        yield Timing(FIT, f"{size}, {attack}", ours, "scikit-learn", seconds(partial(peer.fit, x), 2))
+    model, rows = _fit(x, 5), Rows(x)
+    mixture = model._weighting.mixture
+    statistic = partial(pass_statistic, model._weighting.filter, mixture, mixture.means)
+    theirs = seconds(lambda: peer._m_step(x, peer._e_step(x)[1]))
+    yield Timing(
+        "One filtered EM pass", size, seconds(lambda: rows.reduce(statistic)), "scikit-learn", theirs
+    )
+    for method in ("score_samples", "predict", "predict_proba"):
+        ours, theirs = (seconds(partial(getattr(fitted, method), x)) for fitted in (model, peer))
+        yield Timing(f"`RobustGaussianMixture.{method}`", size, ours, "scikit-learn", theirs)
+    ours, theirs = (seconds(partial(fitted.sample, 10**6)) for fitted in (model, peer))
+    yield Timing("`RobustGaussianMixture.sample`", size, ours, "scikit-learn", theirs)
+    for method in ("row_weights", "flag_outliers"):
+        yield Timing(f"`RobustGaussianMixture.{method}`", size, seconds(partial(getattr(model, method), x)))
+
+
+def _growth() -> Iterator[Timing]:
+    for exponent in (6, 7):
+        x = _five_clusters(10**exponent, "spike")
+        tracemalloc.start()
+        _fit(x, 5)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        note = f"{peak / 1e6:.0f} MB beyond the data"
+        yield Timing(FIT, f"1e{exponent} × 10, k=5, spike", seconds(partial(_fit, x, 5), 1), note=note)
+
+
+def timings(large: bool) -> Iterator[Timing]:
+    yield from _small()
+    if large:
+        yield from _million_rows()
+        yield from _growth()
+        yield from _attacked_cases()
+
+
+if __name__ == "__main__":
+    main(timings)
