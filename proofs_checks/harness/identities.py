@@ -61,7 +61,11 @@ def free_names(value: Any) -> set[str]:
 
 
 def _unwrapped(value: Any) -> Any:
-    if isinstance(value, (*FLOATS, complex, Decimal, np.bool_, flint.arb, flint.acb)):
+    if isinstance(value, bool | np.bool_):
+        raise TypeError(
+            "a truth value hides whether it came from floats; pass the numbers that were compared"
+        )
+    if isinstance(value, (*FLOATS, complex, Decimal, flint.arb, flint.acb)):
         raise TypeError(f"{value} is not exact; compare it with `close`")
     if isinstance(value, MATRICES):
         return value.tolist()

@@ -48,7 +48,10 @@ def judge(claim: Claim, seed: int, thorough: bool, changes: Settings) -> Result:
 
     evidence = final.evidence
     result.reason = "; ".join(filter(None, [final.trouble, *troubles]))
-    if final.counterexample:
+    if final.counterexample and claim.stand_in:
+        result.counterexample = None
+        result.reason = f"the stand-in fell short, which refutes nothing: {final.counterexample}"
+    elif final.counterexample:
         result.verdict, result.counterexample = "refuted", final.counterexample
     elif not result.reason:
         result.verdict = _strength(claim, evidence, argument_bears)

@@ -68,7 +68,7 @@ def operator_normal_form(evidence: Evidence, power_weight: int = 1, factors_save
         operator = matched_operator(Symbol(f"a{count}"), Symbol(f"b{count}")) * operator
         expanded = Recurrence(operator)
         weights = [{"a": 1, "b": 2, "y": 0}[str(generator)[0]] for generator in expanded.ring.generators]
-        evidence.equal(expanded.table[count, 0].is_one(), True, "monic", k=count)
+        evidence.equal(expanded.table[count, 0], 1, "leading coefficient", k=count)
         for (order, shift), entry in expanded.table.items():
             degrees = {sum(w * e for w, e in zip(weights, term, strict=True)) for term in entry.monoms()}
             evidence.equal(list(degrees), [degree(count, order, shift)], "degree in X", k=count)

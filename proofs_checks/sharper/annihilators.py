@@ -65,13 +65,13 @@ def _orbits(count: int, weight: int, least: tuple[int, int] = (0, 0)) -> Iterato
 
 
 @cache
-def _has_polynomial_annihilator(k: int, order: int) -> bool:
-    """Whether h_order = Σ_{j < order} c_j h_j for k components at once, with c_j polynomial in the a_i, b_i.
+def _obstructions(k: int, order: int) -> int:
+    """0 if h_order = Σ_{j < order} c_j h_j for k components at once, with c_j polynomial in the a_i, b_i.
 
     A monic annihilator gives such c_j at y = 0; conversely ∂^order - Σ c_j(a + b y, b) ∂^j is one. Shifting
     all a_i or all b_i conjugates the operator, so the last component may be a = b = 0, which forces c_0 = 0.
     Averaging makes the c_j symmetric in the others, so the equation for the first implies the rest. Only the
-    part of c_j of weight order - j matters.
+    part of c_j of weight order - j matters. The result is the rank that the left side adds to the system.
     """
     a, b = fmpq_mpoly_ctx.get(("a", "b")).gens()
     moments = hermite_sequence(order, a, -b)
@@ -82,7 +82,7 @@ def _has_polynomial_annihilator(k: int, order: int) -> bool:
             (p, q), others = orbit[index], orbit[:index] + orbit[index + 1 :]
             for (dp, dq), coefficient in moments[j].terms():
                 equations[((p + int(dp), q + int(dq)), *others)][column] += int(coefficient)
-    return len(unknowns) not in pivot_columns(*fmpq_mat(list(equations.values())).rref())
+    return pivot_columns(*fmpq_mat(list(equations.values())).rref()).count(len(unknowns))
 
 
 @claim(
@@ -97,7 +97,5 @@ def _has_polynomial_annihilator(k: int, order: int) -> bool:
 )
 def polynomial_annihilator_orders(evidence: Evidence, orders: tuple[int, ...] = (3, 6, 12)) -> None:
     for k, order in enumerate(orders, start=2):
-        evidence.equal(_has_polynomial_annihilator(k, order), True, "an annihilator exists", k=k, order=order)
-        evidence.equal(
-            _has_polynomial_annihilator(k, order - 1), False, "a shorter one exists", k=k, order=order
-        )
+        evidence.equal(_obstructions(k, order), 0, "obstructions to this order", k=k, order=order)
+        evidence.equal(_obstructions(k, order - 1), 1, "obstructions to a lower order", k=k, order=order)

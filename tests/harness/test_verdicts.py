@@ -77,6 +77,7 @@ def test_a_float_spoils_a_proof():
         (lambda e: e.at_most(flint.arb(2).sqrt() ** 2, 2), "precision ran out"),
         (lambda e: e.at_most(float("nan"), 2), "NaN"),
         (lambda e: e.equal(0.5, 0.5), "not exact"),
+        (lambda e: e.equal(0.5 < 1, True), "truth value"),
         (lambda e: e.rarely("misses", 0, 3, 0.5), "no outcome of 3 trials"),
         (lambda e: e.nonnegative("hidden", x**2 - x + 1 + sympy.sin(x) ** 3 / 9), "not visibly"),
         (lambda e: e.rarely("misses", 0.9, 1000, 0.01), "not a count"),
@@ -153,6 +154,11 @@ def test_each_erratum_replays_a_counterexample_of_its_own():
 
 def test_a_correction_that_is_still_false_is_refuted():
     assert run(bound, errata=ERRATA[:1]).verdict == "refuted"
+
+
+def test_a_stand_in_that_fails_refutes_nothing():
+    result = run(bound, stand_in="a simpler algorithm")
+    assert (result.verdict, result.as_printed) == ("undecided", "unknown")
 
 
 def test_an_erratum_that_does_not_replay_is_not_believed():
