@@ -81,6 +81,32 @@ def test_outliers_inside_the_range_cost_at_most_their_share(d, spread):
     assert error(truth, x) < clean + 0.05
 
 
+@pytest.mark.parametrize("law", [stats.norm, stats.expon])
+def test_a_broad_clump_is_not_multiplied_by_the_marginals(law):
+    truth = Product(law, 3)
+    x = truth.sample(10_000, 0)
+    clean = error(truth, x)
+    x[:500] = x[-1] + 0.2 * Product(stats.norm, 3).sample(500, 1)
+    assert error(truth, x) < clean + 0.05 + 0.015  # its own mass, and the noise of separating it
+
+
+def test_a_jump_inside_the_range_stays_sharp_and_does_not_ring():
+    rng = np.random.default_rng(0)
+    x = np.append(rng.uniform(0, 1, 9000), rng.uniform(-2, 3, 1000))[:, None]
+    fitted = FourierDensity(random_state=0).fit(x).distribution_
+    np.testing.assert_allclose(fitted.density(np.linspace(0.02, 0.98, 100)), 0.92, rtol=0.05)
+    np.testing.assert_allclose(fitted.density([-0.02, 1.02]), 0.02, atol=0.01)
+
+
+def test_few_rows_predict_new_ones_as_well_as_a_kernel_estimate():
+    truth = Product(stats.norm, 3)
+    new, gains = truth.sample(1000, 100), []
+    for x in (truth.sample(20, seed) for seed in range(8)):
+        kernel = stats.gaussian_kde(x.T).logpdf(new.T).mean()
+        gains.append(FourierDensity(random_state=0).fit(x).score(new) - kernel)
+    assert np.mean(gains) > 0
+
+
 def test_far_rows_are_set_aside_though_no_coordinate_of_theirs_is_extreme():
     x = np.random.default_rng(0).dirichlet(np.ones(5), 10_000)[:, :4]
     x[:400] = 0.8 + x[:400] / 100

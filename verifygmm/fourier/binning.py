@@ -10,10 +10,10 @@ from scipy.fft import prev_fast_len
 from ..arrays import Array
 from .cells import Locator, adaptive_edges
 from .regions import Region
+from .tables import margins
 
 MOST_NODES = 2**17  # of the joint grid, which bounds the memory and the size of a saved model
 MOST_CELLS = 128  # along one of its axes
-FARTHEST_BOUND = 1e6  # in spreads; the tails put less mass than rounding error beyond it
 
 
 class Counts(NamedTuple):
@@ -22,6 +22,15 @@ class Counts(NamedTuple):
     fine: tuple[Array, ...]
     joint: Array
     squared_weight: float
+
+    def part(self, shares: Array) -> "Counts":
+        """The histograms of a share of the rows in each cell of the joint grid."""
+        joint = self.joint * shares
+        fine = tuple(
+            counts * np.repeat(kept / sums.clip(1e-300), len(counts) // len(sums))
+            for counts, kept, sums in zip(self.fine, margins(joint), margins(self.joint), strict=True)
+        )
+        return self._replace(fine=fine, joint=joint)
 
 
 class Binning:
@@ -38,15 +47,13 @@ class Binning:
     """
 
     def __init__(self, region: Region, bounds: Array, n_rows: float) -> None:
-        self.region = region
+        self.region, self.bounds = region, bounds
         frame, ordered = region.view
         dependent = _dependent_axes(frame.coordinates(region.sample), ordered)
         self.shape = _grid_shape(dependent, n_rows, len(region.sample))
 
-        # A bounded column is a coordinate of its own, so the diagonal holds its scale.
-        scales = np.where(np.isfinite(bounds), frame.matrix.diagonal()[:, None], 1)
-        limits = (bounds - frame.centre[:, None]) * scales
-        self.walled = np.abs(limits) < FARTHEST_BOUND
+        limits = frame.limits(bounds)
+        self.walled = np.isfinite(limits)
         ranges = np.where(self.walled, limits, ordered[:, [0, -1]])
         ranges += [-1e-14, 1e-14] * (1 + np.abs(ranges))  # keeps the extreme rows inside
 
@@ -85,10 +92,14 @@ def _dependent_axes(z: Array, ordered: Array) -> np.ndarray:
     if d > 2:
         k = int(np.clip(n**0.25, 2, 8))
         bins = (z[:, None] > ordered[:, np.arange(1, k) * n // k, None]).sum(axis=1, dtype=np.uint8)
+        # Those bins are too wide to show a halo, whose rows are extreme in several coordinates at once.
+        extreme = (z < ordered[:, [n // 50]]) | (z > ordered[:, [-1 - n // 50]])
         for i, j in combinations(range(d), 2):
             table = np.bincount(k * bins[i] + bins[j], minlength=k * k)
             statistic, freedom = table.var() * k**4 / n, (k - 1) ** 2
             dependent[[i, j]] |= statistic > freedom + 3 * np.sqrt(2 * freedom)
+            both, by_chance = np.count_nonzero(extreme[i] & extreme[j]), n / 25**2
+            dependent[[i, j]] |= both > by_chance + 3 * np.sqrt(by_chance + 1)
     return dependent
 
 

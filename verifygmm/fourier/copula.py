@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -10,6 +9,7 @@ from scipy.ndimage import map_coordinates
 
 from ..arrays import Array
 from .shrinkage import refine
+from .tables import outer
 
 LEAST_GAIN = 5  # in log likelihood per axis; a copula that gains less is noise
 SHARPENINGS = 2
@@ -61,7 +61,7 @@ def learn_copula(counts: Array, nodes: Sequence[Array]) -> Copula | None:
     Pairs of axes are corrected first: their histograms are fuller, so they show finer detail.
     """
     total, axes = counts.sum(), range(counts.ndim)
-    independent = total * _outer([np.diff(levels) for levels in nodes])
+    independent = total * outer([np.diff(levels) for levels in nodes])
     expected = independent.copy()
     for pair in combinations(axes, 2) if counts.ndim > 2 else ():
         others = tuple(axis for axis in axes if axis not in pair)
@@ -95,8 +95,4 @@ def _to_corners(masses: Array) -> Array:
 
 
 def _tent_volumes(nodes: Sequence[Array]) -> Array:
-    return _outer([np.convolve(np.diff(levels), [0.5, 0.5]) for levels in nodes])
-
-
-def _outer(vectors: Sequence[Array]) -> Array:
-    return reduce(np.multiply.outer, vectors, np.ones(()))
+    return outer([np.convolve(np.diff(levels), [0.5, 0.5]) for levels in nodes])

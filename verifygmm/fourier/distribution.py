@@ -6,6 +6,7 @@ from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize.elementwise import find_root
 
 from ..arrays import Array, Seed, as_points
 from ..data import Rows
@@ -16,7 +17,6 @@ from .patch import Patch
 
 MARGINAL_DRAWS = 2**18
 MOST_GRID_POINTS = 10**8
-BISECTIONS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,10 +122,12 @@ class FourierDistribution:
         # A mixture's quantile lies between those of its parts.
         own = [patch.quantile(levels) for patch in self.patches]
         low, high = np.min(own, axis=0), np.max(own, axis=0)
-        for _ in range(BISECTIONS if len(own) > 1 else 0):
-            middle = (low + high) / 2
-            below = self.cdf(middle) < levels
-            low, high = np.where(below, middle, low), np.where(below, high, middle)
+        if (apart := low < high).any():
+            # Rounding may put the root just outside the bracket, whose nearer end is then the answer.
+            found = find_root(
+                lambda x, at: self.cdf(x) - at, (low[apart], high[apart]), args=(levels[apart],)
+            )
+            high[apart] = np.where(np.abs(found.f_bracket[0]) < np.abs(found.f_bracket[1]), *found.bracket)
         lowest, highest = self.bounds[0]
         return np.select([levels == 0, levels == 1], [lowest, highest], np.clip(high, lowest, highest))
 

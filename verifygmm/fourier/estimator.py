@@ -17,7 +17,7 @@ from .regions import varies
 
 MOST_COLUMNS = 6
 TIE_ROWS = 4096  # enough to find rounding and pile-ups
-FEW_ROWS_PER_COLUMN = 100  # up to here, the flags are calibrated on held-out rows
+FEW_ROWS = 100  # for each column and patch; up to here, the flags are calibrated on held-out rows
 FOLDS = 4
 
 
@@ -97,7 +97,7 @@ class FourierDensity(DensityEstimator):
     def _reference_scores(self, x: Array, weights: Array) -> tuple[Array, Array]:
         """A small table's own rows score better than new ones would, so score each by a fit without it."""
         n, d = x.shape
-        if self.method == "paper" or weights.sum() > FEW_ROWS_PER_COLUMN * d:
+        if self.method == "paper" or weights.sum() > FEW_ROWS * d * len(self.distribution_.patches):
             return super()._reference_scores(x, weights)
         rng = np.random.default_rng(0)
         clean = Cleaning.from_sample(x, weights, self.distribution_.bounds, rng)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from .unmixing import unmixing, whitener
+from .unmixing import bounded_whitener, unmixing
 
 FARTHEST = 1e30  # coordinates stop here, so that their powers do not overflow
+FARTHEST_BOUND = 1e6  # in spreads; the tails put less mass than rounding error beyond it
 RADIUS = 3  # per coordinate, beyond which a point has no more say in the choice of a frame
 SCALING_ROWS = 1024
 
@@ -31,6 +32,16 @@ class Frame:
     def then(self, matrix: Array) -> "Frame":
         """The frame whose coordinates are `matrix @ z`."""
         return Frame(self.centre, matrix @ self.matrix)
+
+    def scaled(self, middles: Array, spreads: Array) -> "Frame":
+        """The frame whose coordinates are `(z - middles) / spreads`."""
+        return Frame(self.points(middles[:, None])[0], self.matrix / spreads[:, None])
+
+    def limits(self, bounds: Array) -> Array:
+        """Each coordinate's range, of shape (d, 2), if every bounded column is a coordinate of its own."""
+        scales = np.where(np.isfinite(bounds), self.matrix.diagonal()[:, None], 1)
+        limits = (bounds - self.centre[:, None]) * scales
+        return np.where(np.abs(limits) < FARTHEST_BOUND, limits, [-np.inf, np.inf])
 
 
 class View(NamedTuple):
@@ -70,10 +81,7 @@ def ranked_views(x: Array, bounded: np.ndarray, n_effective: float) -> list[View
     z = columns.coordinates(x)
     frames = [columns]
     if d > 1 and n_effective >= 5 * d and not bounded.all():
-        order = np.argsort(~bounded, kind="stable")  # so that free columns are regressed on bounded ones
-        white = np.eye(d)
-        white[np.ix_(order, order)] = whitener(_drawn_in(z)[order])
-        white[bounded] = np.eye(d)[bounded]
+        white = bounded_whitener(_drawn_in(z), bounded)
         frames.append(_standardised(columns.then(white), x))
         if not bounded.any():
             frames.append(_standardised(columns.then(unmixing(_drawn_in(white @ z)) @ white), x))
@@ -85,8 +93,7 @@ def ranked_views(x: Array, bounded: np.ndarray, n_effective: float) -> list[View
 
 
 def _standardised(frame: Frame, x: Array) -> Frame:
-    middles, spreads = _middles_and_spreads(frame.coordinates(x))
-    return Frame(frame.points(middles[:, None])[0], frame.matrix / spreads[:, None])
+    return frame.scaled(*_middles_and_spreads(frame.coordinates(x)))
 
 
 def _middles_and_spreads(z: Array) -> tuple[Array, Array]:

@@ -4,11 +4,13 @@ import numpy as np
 
 from ..arrays import Array
 from ..data import Rows
+from .backstop import backstop, backstop_share
 from .binning import Binning, Counts
 from .cleaning import Cleaning, within
 from .copies import copy_rate, equally_weighted, tie_rate
 from .copula import learn_copula
 from .marginal import learn_marginal
+from .minority import minority_shares
 from .patch import Patch
 from .regions import find_regions, varies
 
@@ -41,8 +43,13 @@ def learn_patches(
         return tuple(binning.count(*cleaned) for binning in binnings)
 
     counts = rows.reduce(count, block_rows=BLOCK_ROWS)
-    shares = np.array([found.joint.sum() / total for found in counts])
-    return shares, tuple(map(_smooth, binnings, counts, copies / shares))
+    parts = [
+        part
+        for binning, found in zip(binnings, counts, strict=True)
+        for part in _patches(binning, found, copies * total, 2 * contamination * total)
+    ]
+    masses, patches = zip(*parts, strict=True)
+    return np.array(masses) / total, patches
 
 
 def _corrupted_within_bounds(weights: Array, inside: np.ndarray, total: float, contamination: float) -> float:
@@ -63,11 +70,23 @@ def _effective_rows(weight: float, squared_weight: float, copies: float) -> floa
     return 1 / max(1 / weight + copies, squared_weight / weight**2)
 
 
-def _smooth(binning: Binning, counts: Counts, copies: float) -> Patch:
-    (frame, ordered), total = binning.region.view, counts.joint.sum()
-    n_effective = [_effective_rows(total, counts.squared_weight, max(copies, tie_rate(z))) for z in ordered]
-    tails = np.where(binning.walled, 0, 1 / (min(ordered.shape[1], max(n_effective)) + 2))
-    fine = [found * (n / total) for found, n in zip(counts.fine, n_effective, strict=True)]
+def _patches(binning: Binning, counts: Counts, copies: float, light: float) -> list[tuple[float, Patch]]:
+    """A region's patches and their weights: its bulk, any minority as `light` as this, and any backstop."""
+    total = counts.joint.sum()
+    rates = [max(copies / total, tie_rate(z)) for z in binning.region.view.ordered]
+    worth = np.array([_effective_rows(total, counts.squared_weight, rate) for rate in rates]) / total
+    shares = minority_shares(counts.joint * worth.max(), light / total)
+    parts = [counts] if shares is None else [counts.part(1 - shares), counts.part(shares)]
+    doubt = backstop_share(total * worth.max(), len(worth))
+    patches = [((1 - doubt) * part.joint.sum(), _smooth(binning, part, worth)) for part in parts]
+    return [*patches, (doubt * total, backstop(binning.region.sample, binning.bounds))] if doubt else patches
+
+
+def _smooth(binning: Binning, counts: Counts, worth: Array) -> Patch:
+    """The patch behind the counts, a unit of which is `worth` so many independent rows in each coordinate."""
+    (frame, ordered), n_effective = binning.region.view, worth.max() * counts.joint.sum()
+    tails = np.where(binning.walled, 0, 1 / (min(ordered.shape[1], n_effective) + 2))
+    fine = map(np.multiply, counts.fine, worth)
     marginals = tuple(map(learn_marginal, fine, binning.edges, tails))
     if len(marginals) == 1:
         return Patch(frame, marginals, None)
@@ -75,4 +94,4 @@ def _smooth(binning: Binning, counts: Counts, copies: float) -> Patch:
     for marginal, edges, size in zip(marginals, binning.edges, binning.shape, strict=True):
         _, levels = marginal.log_density_and_cdf(edges[:: (len(edges) - 1) // size])
         nodes.append(np.concatenate([[0], levels[1:-1], [1]]))
-    return Patch(frame, marginals, learn_copula(counts.joint * (max(n_effective) / total), nodes))
+    return Patch(frame, marginals, learn_copula(counts.joint * worth.max(), nodes))

@@ -7,10 +7,12 @@ import numpy as np
 
 from ..arrays import Array
 from .cells import Locator
+from .jumps import jump_cells
 from .shrinkage import refine
 from .start import parametric_start
 
 TAIL_INDEX = 4  # the tails fall as a power, so that no point is absurdly unlikely, yet draws have a variance
+LEAST_ROWS = LEAST_CELLS = 5  # a shorter stretch between jumps is its own first guess
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +74,7 @@ class Marginal:
             excess = z[outside] - inner[outside]
             tails = self.tails[(excess > 0).astype(int)]
             with np.errstate(divide="ignore"):
-                depth = np.logaddexp(
-                    0, np.log(np.abs(excess)) + log_density[outside] - np.log(TAIL_INDEX * tails)
-                )
+                depth = np.log1p(np.abs(excess) * density[outside] / (TAIL_INDEX * tails))
             log_density[outside] -= (TAIL_INDEX + 1) * depth
             beyond = tails * np.exp(-TAIL_INDEX * depth)
             cdf[outside] = np.where(excess > 0, 1 - beyond, beyond)
@@ -102,6 +102,8 @@ def learn_marginal(counts: Array, edges: Array, tails: Array) -> Marginal:
     low, high = min(1, total / 4) * (tails > 0)
     counts = np.diff(np.append(0, counts.cumsum()).clip(low, total - high))
     floor = max(0.1, 1e-7 * total) / len(counts)
-    return Marginal.from_histogram(
-        edges, refine(counts, parametric_start(counts, edges) + floor) + floor, tails
-    )
+    guess, jumps = counts + floor, jump_cells(counts, edges)
+    for first, end in zip([0, *jumps + 1], [*jumps, len(counts)], strict=True):
+        if not jumps.size or counts[first:end].sum() > LEAST_ROWS and end - first > LEAST_CELLS:
+            guess[first:end] = parametric_start(counts[first:end], edges[first : end + 1]) + floor
+    return Marginal.from_histogram(edges, refine(counts, guess) + floor, tails)

@@ -1,5 +1,6 @@
 """Cutting a sample into groups with little between them, so that each is fitted on its own scale."""
 
+from functools import reduce
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -38,10 +39,10 @@ class Region(NamedTuple):
 
     def select(self, x: Array, weights: Array) -> tuple[Array, Array]:
         """The rows that lie in the region."""
-        for border in self.borders:
-            inside = np.flatnonzero(border.admits(x))
-            x, weights = x.take(inside, axis=0), weights.take(inside)
-        return x, weights
+        if not self.borders:
+            return x, weights
+        inside = np.flatnonzero(reduce(np.logical_and, (border.admits(x) for border in self.borders)))
+        return x.take(inside, axis=0), weights.take(inside)
 
 
 def find_regions(sample: Array, corrupted: float, n_effective: float, bounded: np.ndarray) -> list[Region]:

@@ -7,6 +7,8 @@ from ..arrays import Array
 ROUGH_ROWS = 4096
 ROUGH_STEPS = 10
 NEWTON_STEPS = 4
+STEP_LEVELS = np.array([0.5, 0.5, 0.02, 0.98])
+STEEPNESS = np.array([1, 3, 20, 20], np.float32)
 
 
 def whitener(z: Array) -> Array:
@@ -14,6 +16,14 @@ def whitener(z: Array) -> Array:
     centred = z - z.mean(axis=1, keepdims=True)
     covariance = centred @ centred.T / z.shape[1]
     return np.linalg.inv(np.linalg.cholesky(covariance + 1e-13 * np.diag(1 + covariance.diagonal())))
+
+
+def bounded_whitener(z: Array, bounded: np.ndarray) -> Array:
+    """The same for the free coordinates, regressed on the `bounded` ones, which stay as they are."""
+    order, white = np.argsort(~bounded, kind="stable"), np.eye(len(z))
+    white[np.ix_(order, order)] = whitener(z[order])
+    white[bounded] = np.eye(len(z))[bounded]
+    return white
 
 
 def unmixing(z: Array) -> Array:
@@ -31,7 +41,7 @@ def unmixing(z: Array) -> Array:
         curvature = 1.01 * np.outer(np.vecdot(scores, scores) / n, np.vecdot(components, components) / n)
         step = (curvature.T * gradient - gradient.T) / np.maximum(curvature * curvature.T - 1, 0.02)
         rotation -= step / max(1, 2 * np.abs(step).max()) @ rotation
-        if np.vdot(step, gradient) * n < 1:
+        if np.vdot(step, gradient) * n < 2 * gradient.size:  # little more than noise alone would gain
             break
     return rotation @ matrix
 
@@ -50,16 +60,20 @@ def _rough_rotation(white: np.ndarray) -> np.ndarray:
 def _scores(z: np.ndarray) -> np.ndarray:
     """Each coordinate's -(log density)' at its values, by score matching on a few smooth functions."""
     d, n = z.shape
-    soft, sharp = np.tanh(z), np.tanh(3 * z)
-    bump = 1 - soft * soft
-    terms = np.stack([np.ones_like(z), z, soft, sharp, bump], axis=1)
-    slopes = [
-        np.zeros(d),
-        np.full(d, n),
-        bump.sum(1),
-        3 * (n - np.vecdot(sharp, sharp)),
-        -2 * np.vecdot(soft, bump),
-    ]
-    gram = terms @ terms.mT + 1e-5 * n * np.eye(len(slopes))
-    coefficients = np.linalg.solve(gram, np.transpose(slopes)[:, :, None])
+    some = np.sort(z[:, :: 1 + n // 1024])
+    # Steps at the middle, and steep ones near the ends, where a sharp edge says most about the direction.
+    centres = some[:, (STEP_LEVELS * some.shape[1]).astype(int), None]
+    steps = np.tanh(STEEPNESS[:, None] * (z[:, None] - centres))
+    bump = 1 - steps[:, :1] ** 2
+    terms = np.concatenate([np.ones_like(bump), z[:, None], bump, steps], axis=1)
+    slopes = np.column_stack(
+        [
+            np.zeros(d),
+            np.full(d, n),
+            -2 * np.vecdot(steps[:, :1], bump),
+            STEEPNESS * (n - np.vecdot(steps, steps)),
+        ]
+    )
+    gram = terms @ terms.mT + 1e-5 * n * np.eye(terms.shape[1])
+    coefficients = np.linalg.solve(gram, slopes[:, :, None])
     return (coefficients.mT.astype(z.dtype) @ terms)[:, 0]
