@@ -42,7 +42,7 @@ class Experiment:
         return strong_contamination(TRUTH.sample(N_ROWS, rng), share, ATTACKS[self.attack], rng)
 
     def _fit(self, learner: str, x: Array, share: float) -> GaussianMixture:
-        shared = {"n_components": TRUTH.n_components, "random_state": self.seed}
+        shared: dict[str, Any] = {"n_components": TRUTH.n_components, "random_state": self.seed}
         if learner == ROBUST:
             return RobustGaussianMixture(contamination=share, **shared).fit(x).distribution_
         kind = (
