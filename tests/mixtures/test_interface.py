@@ -37,13 +37,12 @@ def test_scikit_learn_accepts_it(estimator, check):
 @pytest.mark.filterwarnings("ignore:Rows pile up")
 def test_sample_weight_equivalence_on_taller_data():
     rng = np.random.default_rng(42)
-    x, weights = rng.standard_normal((150, 3)), rng.integers(0, 5, 150)
-    order = rng.permutation(150)
+    x, weights = rng.standard_normal((1000, 3)), rng.integers(0, 5, 1000)
+    order = rng.permutation(1000)
     weighted = RobustGaussianMixture(random_state=0).fit(x[order], sample_weight=weights[order])
     repeated = RobustGaussianMixture(random_state=0).fit(x.repeat(weights, axis=0))
-    for method in ("predict", "predict_proba"):
+    for method in ("predict", "predict_proba", "score_samples"):
         assert getattr(weighted, method)(x) == pytest.approx(getattr(repeated, method)(x), rel=1e-7)
-    assert total_variation(weighted.distribution_, repeated.distribution_).value < 0.05
 
 
 def test_on_clean_rows_it_is_scikit_learns_fit(model):
@@ -84,11 +83,12 @@ def test_a_grid_search_over_a_pipeline_finds_the_size():
     assert (best.n_components, best.feature_names_in_.tolist()) == (3, ["a", "b"])
 
 
-@pytest.mark.parametrize(("lone", "others"), [([0, 0], [4, 3]), ([2, 6], [3.5, 1])])
-def test_a_start_chooses_the_optimum(lone, others):
-    start = GaussianMixture([0.25, 0.75], [lone, others], [np.eye(2) / 2, [[3, -2], [-2, 6]]])
-    model = RobustGaussianMixture(2, contamination=0, start=start).fit(X)
-    assert model.means_[1] == pytest.approx(lone, abs=0.4)
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_start_chooses_the_optimum(side):
+    x = GaussianMixture(np.ones(3) / 3, [[-9], [0], [9]], np.ones((3, 1, 1))).sample(900, 0)
+    start = GaussianMixture([0.3, 0.7], [[8 * side], [-4 * side]], [[[1]], [[20]]])
+    model = RobustGaussianMixture(2, start=start, random_state=0).fit(x)
+    assert model.means_[1] == pytest.approx(9 * side, abs=0.3)
 
 
 @pytest.mark.parametrize(

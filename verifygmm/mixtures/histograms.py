@@ -1,12 +1,13 @@
 """One histogram of rows held against the model's: which bins to trust, and how much of each is genuine."""
 
 import numpy as np
-from scipy.special import chdtri, kl_div
+from scipy.special import chdtrc, kl_div
 
 from ..arrays import Array
 
 DOUBT = 4.0  # the deviance at which a bin is half trusted: two standard errors
-SIGNIFICANCE = 1e-5
+SIGNIFICANCE = 1e-4
+RUNS = 10
 MEDIAN_DEVIANCE = 0.455  # of a bin that holds only noise
 
 
@@ -31,12 +32,15 @@ class Comparison:
         self.deviances = 2 * (kl_div(observed, scale * common) + kl_div(simulated, common))
 
     def is_significant(self) -> bool:
-        """Whether chance explains neither the worst bin nor all of them together."""
-        n = len(self.deviances)
-        return bool(
-            self.deviances.sum() > chdtri(n, SIGNIFICANCE)
-            or self.deviances.max() > chdtri(1, SIGNIFICANCE / n)
-        )
+        """Whether chance fails to explain the worst bin, all bins together, or broad runs of them."""
+        residuals = np.sign(self.observed - self.expected) * np.sqrt(np.maximum(self.deviances, 0))
+        runs = [run.sum() ** 2 / len(run) for run in np.array_split(residuals, min(RUNS, len(residuals)))]
+        tails = [
+            len(residuals) * chdtrc(1, self.deviances.max()),
+            chdtrc(len(residuals), self.deviances.sum()),
+            chdtrc(len(runs), sum(runs)),
+        ]
+        return bool(min(tails) < SIGNIFICANCE)
 
     def trust(self, surplus_leniency: float = 1.0, deficit_leniency: float = 1.0) -> Array:
         """For each bin, a weight that falls from 1 to 0 as it departs further than the others do.

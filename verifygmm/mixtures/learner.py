@@ -17,7 +17,8 @@ from .passes import on_all_rows
 from .repair import repair
 from .sample import Sample
 
-EXPLICABLE = 1.25  # how far from the rows corruption can leave a fit, in units of its bound
+# Corruption leaves a fit at most its bound from the rows, but that distance is only estimated.
+RELATIVE_MARGIN, ABSOLUTE_MARGIN = 0.15, 0.008
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,12 @@ def learn(
     found = search(sample, n_components, rng)
     fitted: Filter
     outcome, fitted = repair(sample, start or found.candidates[0], rng)
-    if bound and distance_from_rows(outcome.mixture, sample, found) > EXPLICABLE * bound:
+    too_far = (
+        distance_from_rows(outcome.mixture, sample, found) > (1 + RELATIVE_MARGIN) * bound + ABSOLUTE_MARGIN
+    )
+    # Free to choose its size, a fit keeps a light cluster only if they are too many to be corruption.
+    too_many = n_components is None and outcome.mixture.weights.min() <= bound
+    if bound and (too_far or too_many):
         # No corruption within the bound explains these rows, so differing from a Gaussian proves nothing.
         report("Refitting: the components are not Gaussian")
         fitted = group_filter(sample, found.richest, n_components or 1)
