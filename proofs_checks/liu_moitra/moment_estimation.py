@@ -18,7 +18,7 @@ from verifygmm.arrays import Array
 from verifygmm.distributions import GaussianMixture
 from verifygmm.hermite import hermite_moments
 from verifygmm.moment_learner import refine_moments, refinement_rounds, robust_hermite_moments
-from verifygmm.robust import Clump, MirroredTail, strong_contamination
+from verifygmm.robust import Adversary, Clump, MirroredTail, strong_contamination
 
 # Each is a mixture, the degree, and whether the filter has the paper's literal form.
 ITERATIONS = {"paper, k = 1": (STANDARD, 2, True), "practical, k = 2": (OVERLAPPING, 6, False)}
@@ -135,8 +135,9 @@ def excess_error(seed: int, d: int, eps: float, robust: bool) -> float:
     rng, axis = np.random.default_rng([seed, d]), np.eye(d)[0]
     truth = pair_in_space(d, 1.5, 1)
     x, errors = truth.sample(10_000, rng), []
-    clumps = [Clump(distance, 0.5, axis) for distance in (2.2, 2.6, 3.1, 4 + np.sqrt(d))]
-    for adversary in (*clumps, MirroredTail(axis)):
+    adversaries: list[Adversary] = [Clump(far, 0.5, axis) for far in (2.2, 2.6, 3.1, 4 + np.sqrt(d))]
+    adversaries.append(MirroredTail(axis))
+    for adversary in adversaries:
         rows = strong_contamination(x, eps, adversary, rng).rows
         found = (
             robust_hermite_moments(

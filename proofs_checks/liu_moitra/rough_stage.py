@@ -38,11 +38,11 @@ ATTACKS = ((18, False), (4, True))
 def candidates(
     truth: GaussianMixture, k: int, eps: float, attack: tuple[float, bool], allowed: bool
 ) -> list[GaussianMixture]:
-    """In the limit: the filtered fit of k components, and its match to the robust moments."""
+    """In the limit: the filtered fit of k components, the next two, and its match to the robust moments."""
     x, weights = attacked(masses(truth), eps, *attack)
     data: dict[str, Any] = {"contamination": eps * allowed, "sample_weight": weights, "random_state": 0}
-    [rough] = rough_components(x, k, **data)
-    return [rough, match_moments(rough, robust_hermite_moments(x, 6, rough=rough, **data))]
+    rough, *others = rough_components(x, k, count=3, **data)
+    return [rough, *others, match_moments(rough, robust_hermite_moments(x, 6, rough=rough, **data))]
 
 
 def best_error(truth: GaussianMixture, eps: float, allowed: bool = True, merges: bool = False) -> float:
@@ -135,7 +135,7 @@ def sampled_error(seed: int, trial: int, allowed: bool) -> float:
     truth = pair_in_space(3, rng.uniform(3.5, 6), 0.5)
     adversary = (Clump(30, 1, axis), Scatter(4), MirroredTail())[trial % 3]
     rows = strong_contamination(truth.sample(6000, rng), eps, adversary, rng).rows
-    found = rough_components(rows, 2, contamination=eps * allowed, random_state=rng)
+    found = rough_components(rows, 2, count=3, contamination=eps * allowed, random_state=rng)
     return min(whole_error(truth, mixture) for mixture in found)
 
 

@@ -135,7 +135,9 @@ class Learner:
         """The discrepancy that corruption, pile-ups, and rivals that fit the sample's noise can cause."""
         fitted = n_components * n_features(self.rows.n_columns, self._degree(n_components))
         piled = sum(pile.share for pile in self.floors.pile_ups)
-        return self.contamination + piled + max(2, fitted**0.5 / 2) * self.sampling_noise + RESOLUTION
+        # Any of several rivals may refute, so the rows and the draws each get four standard errors.
+        noise = max(2, fitted**0.5 / 2) * self.sampling_noise + 2 / DRAWS**0.5
+        return self.contamination + piled + noise
 
     @property
     def sampling_noise(self) -> float:
