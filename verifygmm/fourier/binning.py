@@ -14,6 +14,7 @@ from .tables import margins
 
 MOST_NODES = 2**17  # of the joint grid, which bounds the memory and the size of a saved model
 MOST_CELLS = 128  # along one of its axes
+EXTREME_SHARE = 0.04
 
 
 class Counts(NamedTuple):
@@ -86,19 +87,20 @@ class Binning:
 
 
 def _dependent_axes(z: Array, ordered: Array) -> np.ndarray:
-    """The coordinates that a chi-squared test finds dependent on another. Two alone always get a grid."""
+    """The coordinates that tests find dependent on another. Two alone always get a grid."""
     d, n = z.shape
     dependent = np.full(d, d == 2)
     if d > 2:
         k = int(np.clip(n**0.25, 2, 8))
         bins = (z[:, None] > ordered[:, np.arange(1, k) * n // k, None]).sum(axis=1, dtype=np.uint8)
         # Those bins are too wide to show a halo, whose rows are extreme in several coordinates at once.
-        extreme = (z < ordered[:, [n // 50]]) | (z > ordered[:, [-1 - n // 50]])
+        tail = int(EXTREME_SHARE / 2 * n)
+        extreme = (z < ordered[:, [tail]]) | (z > ordered[:, [-1 - tail]])
         for i, j in combinations(range(d), 2):
             table = np.bincount(k * bins[i] + bins[j], minlength=k * k)
             statistic, freedom = table.var() * k**4 / n, (k - 1) ** 2
             dependent[[i, j]] |= statistic > freedom + 3 * np.sqrt(2 * freedom)
-            both, by_chance = np.count_nonzero(extreme[i] & extreme[j]), n / 25**2
+            both, by_chance = np.count_nonzero(extreme[i] & extreme[j]), n * EXTREME_SHARE**2
             dependent[[i, j]] |= both > by_chance + 3 * np.sqrt(by_chance + 1)
     return dependent
 

@@ -21,7 +21,7 @@ MOST_GRID_POINTS = 10**8
 
 @dataclass(frozen=True, eq=False)
 class FourierDistribution:
-    """A mixture of patches, one for each separate group of rows. It has mass 1 and is positive within bounds.
+    """A mixture of patches, one to three for each group of rows. It has mass 1 and is positive within bounds.
 
     Attributes
     ----------

@@ -16,6 +16,7 @@ from .regions import find_regions, varies
 
 SAMPLE_ROWS = 2**14
 BLOCK_ROWS = 2**15
+MINORITY_SLACK = 1.5  # a minority's estimated share may be this many times `contamination`
 
 
 def learn_patches(
@@ -43,11 +44,10 @@ def learn_patches(
         return tuple(binning.count(*cleaned) for binning in binnings)
 
     counts = rows.reduce(count, block_rows=BLOCK_ROWS)
-    parts = [
-        part
-        for binning, found in zip(binnings, counts, strict=True)
-        for part in _patches(binning, found, copies * total, 2 * contamination * total)
-    ]
+    parts: list[tuple[float, Patch]] = []
+    for binning, found in zip(binnings, counts, strict=True):
+        share = found.joint.sum() / total
+        parts += _patches(binning, found, copies / share, MINORITY_SLACK * contamination / share)
     masses, patches = zip(*parts, strict=True)
     return np.array(masses) / total, patches
 
@@ -71,11 +71,11 @@ def _effective_rows(weight: float, squared_weight: float, copies: float) -> floa
 
 
 def _patches(binning: Binning, counts: Counts, copies: float, light: float) -> list[tuple[float, Patch]]:
-    """A region's patches and their weights: its bulk, any minority as `light` as this, and any backstop."""
+    """A region's weighted patches: its bulk, any minority of a share up to `light`, any backstop."""
     total = counts.joint.sum()
-    rates = [max(copies / total, tie_rate(z)) for z in binning.region.view.ordered]
+    rates = [max(copies, tie_rate(z)) for z in binning.region.view.ordered]
     worth = np.array([_effective_rows(total, counts.squared_weight, rate) for rate in rates]) / total
-    shares = minority_shares(counts.joint * worth.max(), light / total)
+    shares = minority_shares(counts.joint * worth.max(), light)
     parts = [counts] if shares is None else [counts.part(1 - shares), counts.part(shares)]
     doubt = backstop_share(total * worth.max(), len(worth))
     patches = [((1 - doubt) * part.joint.sum(), _smooth(binning, part, worth)) for part in parts]

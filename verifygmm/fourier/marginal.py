@@ -102,8 +102,16 @@ def learn_marginal(counts: Array, edges: Array, tails: Array) -> Marginal:
     low, high = min(1, total / 4) * (tails > 0)
     counts = np.diff(np.append(0, counts.cumsum()).clip(low, total - high))
     floor = max(0.1, 1e-7 * total) / len(counts)
-    guess, jumps = counts + floor, jump_cells(counts, edges)
+    return Marginal.from_histogram(edges, refine(counts, _first_guess(counts, edges) + floor) + floor, tails)
+
+
+def _first_guess(counts: Array, edges: Array) -> Array:
+    """A parametric start on each stretch between jumps."""
+    jumps = jump_cells(counts, edges)
+    if not jumps.size:
+        return parametric_start(counts, edges)
+    guess = counts.copy()
     for first, end in zip([0, *jumps + 1], [*jumps, len(counts)], strict=True):
-        if not jumps.size or counts[first:end].sum() > LEAST_ROWS and end - first > LEAST_CELLS:
-            guess[first:end] = parametric_start(counts[first:end], edges[first : end + 1]) + floor
-    return Marginal.from_histogram(edges, refine(counts, guess) + floor, tails)
+        if end - first > LEAST_CELLS and counts[first:end].sum() > LEAST_ROWS:
+            guess[first:end] = parametric_start(counts[first:end], edges[first : end + 1])
+    return guess

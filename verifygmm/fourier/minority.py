@@ -31,7 +31,7 @@ def minority_shares(counts: Array, most_share: float) -> Array | None:
         return None
     sums = margins(counts)
     expected = independent(sums)
-    light = margins(np.maximum(counts - expected - 2 * np.sqrt(expected), 0) + 1e-3 * counts)
+    light = margins(np.maximum(counts - expected - 3 * np.sqrt(expected), 0) + 1e-3 * counts)
     for _ in range(STEPS):
         if light[0].sum() > most_share * sums[0].sum():
             return None

@@ -5,10 +5,11 @@ import numpy as np
 from ..arrays import Array
 
 ROUGH_ROWS = 4096
+QUANTILE_ROWS = 1024
 ROUGH_STEPS = 10
 NEWTON_STEPS = 4
-STEP_LEVELS = np.array([0.5, 0.5, 0.02, 0.98])
-STEEPNESS = np.array([1, 3, 20, 20], np.float32)
+STEP_LEVELS = np.array([0.5, 0.5, 0.04, 0.96])
+STEEPNESS = np.array([1, 3, 15, 15], np.float32)
 
 
 def whitener(z: Array) -> Array:
@@ -60,7 +61,7 @@ def _rough_rotation(white: np.ndarray) -> np.ndarray:
 def _scores(z: np.ndarray) -> np.ndarray:
     """Each coordinate's -(log density)' at its values, by score matching on a few smooth functions."""
     d, n = z.shape
-    some = np.sort(z[:, :: 1 + n // 1024])
+    some = np.sort(z[:, :: 1 + n // QUANTILE_ROWS])
     # Steps at the middle, and steep ones near the ends, where a sharp edge says most about the direction.
     centres = some[:, (STEP_LEVELS * some.shape[1]).astype(int), None]
     steps = np.tanh(STEEPNESS[:, None] * (z[:, None] - centres))
