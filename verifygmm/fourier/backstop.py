@@ -28,7 +28,7 @@ def backstop(x: Array, bounds: Array) -> Patch:
     """Independent Student coordinates scaled by the rows' mean and covariance, cut off at the bounds."""
     frame = column_frame(x)
     if len(x) > 2 * x.shape[1]:
-        frame = frame.then(bounded_whitener(frame.coordinates(x), np.isfinite(bounds).any(axis=1)))
+        frame = frame.then(bounded_whitener(frame.coordinates(x), np.any(np.isfinite(bounds), axis=1)))
     z = frame.coordinates(x)
     frame = frame.scaled(z.mean(axis=1), z.std(axis=1, ddof=1))
     return Patch(frame, tuple(map(_student, frame.limits(bounds))), None)
@@ -36,6 +36,7 @@ def backstop(x: Array, bounds: Array) -> Patch:
 
 def _student(limits: Array) -> Marginal:
     walled = np.isfinite(limits)
-    edges = np.sinh(np.linspace(*np.arcsinh(np.where(walled, limits, [-REACH, REACH])), CELLS + 1))
+    low, high = np.arcsinh(np.where(walled, limits, [-REACH, REACH]))
+    edges = np.sinh(np.linspace(low, high, CELLS + 1))
     heights = (1 + ((edges[:-1] + edges[1:]) / 2) ** 2 / FREEDOM) ** -((FREEDOM + 1) / 2)
     return Marginal.from_histogram(edges, heights * np.diff(edges), np.where(walled, 0, 1e-4))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.fft import prev_fast_len
 
-from ..arrays import Array
+from ..arrays import Array, IntArray
 from .cells import Locator, adaptive_edges
 from .regions import Region
 from .tables import margins
@@ -75,15 +75,19 @@ class Binning:
         x, weights = self.region.select(x, weights)
         cells = list(map(Locator.__call__, self._locators, self.region.view.frame.coordinates(x)))
         if len(cells) == 1:
-            fine = np.bincount(cells[0], weights, len(self.edges[0]) + 1)[1:-1]
-            return Counts((fine,), fine.sum(keepdims=True), weights @ weights)
+            (fine,) = self._fine_counts(cells, weights)
+            return Counts((fine,), fine.sum(keepdims=True), float(weights @ weights))
         flat = reduce(np.add, map(np.take, self._offsets, cells))
         weights = np.where(flat < self._size, weights, 0)
-        return Counts(
-            tuple(np.bincount(c, weights, len(e) + 1)[1:-1] for c, e in zip(cells, self.edges, strict=True)),
-            np.bincount(flat, weights, self._size)[: self._size].reshape(self.shape),
-            weights @ weights,
-        )
+        joint = _histogram(flat, weights, self._size)[: self._size].reshape(self.shape)
+        return Counts(self._fine_counts(cells, weights), joint, float(weights @ weights))
+
+    def _fine_counts(self, cells: list[IntArray], weights: Array) -> tuple[Array, ...]:
+        return tuple(_histogram(c, weights, len(e) + 1)[1:-1] for c, e in zip(cells, self.edges, strict=True))
+
+
+def _histogram(cells: IntArray, weights: Array, size: int) -> Array:
+    return np.bincount(cells, weights, size).astype(float, copy=False)  # of no rows, it would be integers
 
 
 def _dependent_axes(z: Array, ordered: Array) -> np.ndarray:

@@ -28,8 +28,9 @@ def adaptive_edges(values: Array, low: float, high: float, n_cells: int) -> Arra
     quantiles = np.interp(ranks, np.arange(len(values)), values)[:, None]
     centres = quantiles[1::2]
     widths = 2 * np.diff(quantiles[::2], axis=0) + NARROWEST * (1 + np.abs(centres))
-    ends = np.arcsinh(([low, high] - centres) / widths)
-    table = np.sort(centres + widths * np.sinh(np.linspace(*ends.T, 48, axis=1)), axis=None).clip(low, high)
+    first, last = np.arcsinh(([low, high] - centres) / widths).T
+    steps = np.linspace(first, last, 48, axis=1)
+    table = np.sort(centres + widths * np.sinh(steps), axis=None).clip(low, high)
     warped = np.arcsinh((table - centres) / widths).sum(axis=0)
     edges = np.interp(np.linspace(warped[0], warped[-1], n_cells + 1), warped, table)
     edges[[0, -1]] = low, high

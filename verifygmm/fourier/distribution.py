@@ -99,8 +99,8 @@ class FourierDistribution:
                 f"A grid needs 2 points a side or more, and at most {MOST_GRID_POINTS:,} in all."
             )
         low, high = np.quantile(self.sample(2**14, random_state=0), [0.002, 0.998], axis=0)
-        ends = np.clip([low - (high - low) / 10, high + (high - low) / 10], *self.bounds.T)
-        axes = list(np.linspace(*ends, size, axis=1))
+        low, high = np.clip([low - (high - low) / 10, high + (high - low) / 10], *self.bounds.T)
+        axes = list(np.linspace(low, high, size, axis=1))
         values = np.empty((size,) * self.n_columns)
         for start in range(0, values.size, 2**16):
             indices = np.unravel_index(np.arange(start, min(start + 2**16, values.size)), values.shape)

@@ -53,7 +53,7 @@ class View(NamedTuple):
     def spans(self, x: Array) -> np.ndarray:
         """Which rows lie within the sample's range in every coordinate."""
         z = self.frame.coordinates(x)
-        return ((self.ordered[:, :1] <= z) & (z <= self.ordered[:, -1:])).all(axis=0)
+        return np.all((self.ordered[:, :1] <= z) & (z <= self.ordered[:, -1:]), axis=0)
 
 
 def column_frame(x: Array) -> Frame:

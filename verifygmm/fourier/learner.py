@@ -34,8 +34,8 @@ def learn_patches(
 
     x, weights = clean(x, weights, sampled)
     sample = equally_weighted(x, weights, SAMPLE_ROWS)
-    n_effective = _effective_rows(weights.sum(), weights @ weights, copies)
-    bounded = np.isfinite(clean.bounds).any(axis=1)
+    n_effective = _effective_rows(weights.sum(), float(weights @ weights), copies)
+    bounded = np.any(np.isfinite(clean.bounds), axis=1)
     regions = find_regions(sample, corrupted / weights.sum(), min(n_effective, len(sample)), bounded)
     binnings = [Binning(region, clean.bounds, total * len(region.sample) / len(sample)) for region in regions]
 

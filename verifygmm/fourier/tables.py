@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from ..arrays import Array
 
 def margins(table: Array) -> list[Array]:
     """For each axis, the sums over all the others."""
-    return [np.einsum(table, range(table.ndim), [axis]) for axis in range(table.ndim)]
+    axes = ascii_lowercase[: table.ndim]
+    return [np.einsum(f"{axes}->{axis}", table) for axis in axes]
 
 
 def outer(vectors: Sequence[Array]) -> Array:
