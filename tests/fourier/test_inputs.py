@@ -109,6 +109,12 @@ def test_no_density_is_lost_at_an_edge(bounds):
     assert bounds is None or model.sample(50_000, 0).min() >= 0
 
 
+def test_an_edge_that_no_row_reaches_keeps_its_density_without_bounds():
+    samples = (np.random.default_rng(seed).random((2000, 1)) for seed in range(9))
+    heights = [fit(x).distribution_.density([0, 1]) for x in samples]
+    assert np.mean(np.abs(np.subtract(heights, 1)) < 0.15) > 0.85
+
+
 def test_rounded_values_stay_within_bounds():
     distribution = fit(np.round(5 * np.abs(normal(2000))), bounds=(0, None)).distribution_
     assert distribution.cdf([0]) == pytest.approx(0, abs=1e-9)

@@ -12,6 +12,8 @@ from .shrinkage import refine
 from .start import parametric_start
 
 TAIL_INDEX = 4  # the tails fall as a power, so that no point is absurdly unlikely, yet draws have a variance
+EDGE_ROWS = 4
+MOST_EDGE_MASS = 0.004
 LEAST_ROWS = LEAST_CELLS = 5  # a shorter stretch between jumps is its own first guess
 
 
@@ -43,8 +45,11 @@ class Marginal:
         knots = np.concatenate([edges[:1], (edges[:-1] + edges[1:]) / 2, edges[-1:]])
         heights = masses / np.diff(edges)
         heights = np.concatenate([heights[:1], heights, heights[-1:]])
+        # A sharp edge lies a few rows' spacings beyond the extreme row, so the density stays level that far.
+        ends, span = heights[[0, -1]] / masses.sum(), edges[-1] - edges[0]
+        knots[[0, -1]] += [-1, 1] * np.minimum(EDGE_ROWS * tails, MOST_EDGE_MASS) / np.maximum(ends, 1 / span)
         heights /= np.trapezoid(heights, knots)
-        tails = np.minimum(tails, heights[[0, -1]] * (edges[-1] - edges[0]) / TAIL_INDEX)
+        tails = np.minimum(tails, heights[[0, -1]] * span / TAIL_INDEX)
         return cls(knots, heights * (1 - tails.sum()), tails)
 
     @cached_property
