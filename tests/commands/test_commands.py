@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import verifygmm
+from verifygmm.cli.score import score
 
 
 @pytest.fixture
@@ -34,10 +35,11 @@ def test_the_summary_the_model_and_the_table_agree(run, export):
     assert [component["mean"] for component in summary["components"]] == model.means_.tolist()
     np.testing.assert_allclose(model.means_ / [1, 1000], [[0, 0], [6, 6]], atol=0.3)
     pd.testing.assert_frame_equal(table[["length", "mass", "id"]], export[["length", "mass", "id"]])
-    assert table.loc[4, ["component", "log_density", "outlier"]].isna().all()
+    assert table.loc[4, ["component", "log_density", "outlier", "row_weight"]].isna().all()
     complete = table.dropna()
     np.testing.assert_allclose(complete["log_density"], model.score_samples(complete[["length", "mass"]]))
     assert complete["outlier"].tail(10).all()
+    np.testing.assert_allclose(complete["row_weight"], model.row_weights(complete[["length", "mass"]]))
     assert summary["suspect_share"] == pytest.approx(complete["outlier"].mean())
     assert set(table["note"]) == {"'=cmd"}
     assert Path("fit.png").read_bytes().startswith(b"\x89PNG")
@@ -52,12 +54,24 @@ def test_the_other_learners_fit_score_and_sample(run, export, learner):
 
 def test_score_matches_columns_by_name_and_keeps_the_notation(run, export):
     run("fit in.csv -k 2 --out model.json --table fitted.csv")
-    export[["note", "mass", "length"]].to_csv("other.csv", index=False, sep=";", decimal=",")
+    export[["note", "mass", "length"]].rename(columns=str.title).to_csv("other.csv", sep=";", decimal=",")
     scored = pd.read_csv(io.StringIO(run("score model.json other.csv")), sep=";", decimal=",")
     np.testing.assert_allclose(scored["log_density"], pd.read_csv("fitted.csv")["log_density"])
     export[["length"]].to_csv("narrow.csv")
     with pytest.raises(ValueError, match="no column 'mass'"):
         run("score model.json narrow.csv")
+
+
+def test_score_says_which_rows_it_skipped(run, export, capsys):
+    run("fit in.csv -k 2 --out model.json")
+    Path("new.csv").write_text("name,length,mass\na,0.5,10\nb,1.5,20\nTotal,2,30\n")
+    score(Path("model.json"), "new.csv", out=Path("out.csv"))
+    assert capsys.readouterr().err == "Skipped the row of totals.\n"
+
+
+def test_a_written_table_fits_as_its_input_did(run, export):
+    first = json.loads(run("fit in.csv -k 2 --json --table out.csv"))
+    assert json.loads(run("fit out.csv -k 2 --json"))["components"] == first["components"]
 
 
 def test_a_weight_column_counts_rows(run):
@@ -111,3 +125,4 @@ def test_the_goodness_of_fit_names_a_skewed_column(run, law, fits):
     found = json.loads(run("fit in.csv -k 1 --json"))["largest_gap"]
     assert (found["gap"] < found["by_chance"]) == fits
     assert fits or found["column"] == "b"
+    assert f"Goodness of fit: {'no clear mismatch' if fits else 'poor'}." in run("fit in.csv -k 1")

@@ -70,6 +70,14 @@ def test_an_invalid_file_is_refused_with_the_cause(change, message, tmp_path):
         load(tmp_path / "model.json")
 
 
+def test_a_file_with_only_a_mixture_is_told_what_it_lacks(tmp_path):
+    document = json.loads((FIXTURES / "RobustGaussianMixture.json").read_text())
+    del document["fitted"], document["parameters"]
+    (tmp_path / "model.json").write_text(json.dumps(document))
+    with pytest.raises(ValueError, match="lacks the 'fitted' state, which only"):
+        load(tmp_path / "model.json")
+
+
 def test_a_truncated_file_is_called_damaged(tmp_path):
     (tmp_path / "model.json").write_bytes((FIXTURES / "RobustGaussianMixture.json").read_bytes()[:300])
     with pytest.raises(ValueError, match="damaged"):

@@ -24,6 +24,10 @@ SAVED_FORMS = {
     "clean.csv": CLEAN.encode(),
     "tabs.tsv": CLEAN.replace(",", "\t").encode(),
     "spaces.txt": CLEAN.replace(",", " ").encode(),
+    "aligned.txt": "".join("{:>8} {:>9}\n".format(*row.split(",")) for row in CLEAN.split()).encode(),
+    "units.csv": CLEAN.replace("mass\n", "mass\ncm,kg\n").encode(),
+    "some units.csv": EUROPEAN.replace("mass\n", "mass\n;[t]\n").encode(),
+    "totals.csv": (CLEAN.replace("\n", ",note\n") + "8.375,1221.251,Total\n").encode(),
     "semicolons.csv": CLEAN.replace(",", ";").encode(),
     "decimal commas.csv": EUROPEAN.encode(),
     "decimal commas.tsv": EUROPEAN.replace(";", "\t").encode(),
@@ -94,6 +98,12 @@ def test_npy(tmp_path):
     assert_clean(tmp_path / "table.npy", ["x1", "x2"])
 
 
+def test_npy_of_complex_numbers_is_refused(tmp_path):
+    np.save(tmp_path / "table.npy", X + 1j)
+    with pytest.raises(ValueError, match="Cannot read"):
+        read(tmp_path / "table.npy")
+
+
 def test_workbook_with_a_cover_sheet_and_a_title(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "table.xlsx") as book:
         book.add_worksheet().write(0, 0, "Read me")
@@ -113,11 +123,45 @@ def test_what_pandas_writes_for_an_array(saved):
         ("Crabs\nratio\n0,5\n0,75\n0,25\n", [[0.5], [0.75], [0.25]]),
         ("0,5\n2\n0,25\n", [[0.5], [2], [0.25]]),
         ("a,b\n3,6\n1,8\n7,2\n", [[3, 6], [1, 8], [7, 2]]),
-        ("3,6\n1,8\n7,2\n", [[3, 6], [1, 8], [7, 2]]),
+        ("3,60\n1,8\n7,2\n", [[3, 60], [1, 8], [7, 2]]),
+        ("3,60\n1,05\n7,25\n", [[3.6], [1.05], [7.25]]),
     ],
 )
 def test_one_column_of_decimal_commas_is_told_from_two_columns(saved, text, expected):
     assert read(saved(text))[1].tolist() == expected
+
+
+def test_one_number_or_two_is_not_guessed(saved):
+    path = saved("3,6\n1,8\n7,2\n")
+    with pytest.raises(ValueError, match="one number or two"):
+        read(path)
+    assert read(path, decimal=",")[1].tolist() == [[3.6], [1.8], [7.2]]
+    assert read(path, decimal=".")[1].tolist() == [[3, 6], [1, 8], [7, 2]]
+
+
+def test_a_mostly_empty_column_costs_no_rows(saved):
+    dataset, x = read(saved("a,b\n1.5,\n2.5,0.5\n3.5,\n"))
+    assert (dataset.left_out, len(x)) == ({"b": "mostly empty"}, 3)
+
+
+def test_numbers_in_an_unknown_notation_are_shown(saved):
+    dataset, _ = read(saved("a,b\n1.5,<0.1\n2.5,0.5\n3.5,<0.1\n"))
+    assert dataset.left_out == {"b": "mostly text, such as '<0.1'"}
+
+
+def test_a_category_called_total_is_data(saved):
+    assert len(read(saved("sex,x\nMale,1.5\nTotal,2.5\nMale,3.5\nTotal,4.5\n"))[1]) == 4
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("last", ["d", '"d'])
+def test_an_open_quote_swallows_no_rows(saved, last, newline):
+    with pytest.raises(ValueError, match="""'2.5,"b' leaves a quote open"""):
+        read(saved(newline.join(["x,note", "1.5,a", '2.5,"b', f"3.5,{last}"])))
+
+
+def test_stray_quotes_within_a_line_are_text(saved):
+    assert len(read(saved('x,note\n1.5,5" nail\n\n2.5,"Big" Joe\n3.5,c\n'))[1]) == 3
 
 
 def test_what_is_left_out_is_said(saved):
@@ -155,9 +199,10 @@ def test_a_bad_cell_far_down_is_named(saved, monkeypatch):
         read(saved("a,b\n" + "1.5,2.5\n" * 5000 + "1.5,oops\n"))
 
 
-def test_a_bad_first_cell_is_not_taken_for_the_header(saved):
-    with pytest.raises(ValueError, match="row 1 of the data, column 'mass'"):
-        read(saved("mass\n#DIV/0!\n1.5\n2.5\n"))
+@pytest.mark.parametrize("text", ["mass\n#DIV/0!\n1.5\n2.5\n", "0.5,oops\n1.5,2.5\n3.5,4.5\n"])
+def test_a_bad_first_cell_is_not_taken_for_the_header(saved, text):
+    with pytest.raises(ValueError, match="row 1 of the data, column"):
+        read(saved(text))
 
 
 def test_cells_with_line_breaks_survive_any_batch_size(saved, monkeypatch):
@@ -179,7 +224,7 @@ def test_an_ambiguous_decimal_mark_is_not_guessed(saved):
         (b"", "table.csv", "empty"),
         (b"a,b\n", "table.csv", "no rows"),
         (b"a,b\nx,y\nz,w\n", "table.csv", "no column of measurements"),
-        (CLEAN.encode() + b"1,2,3\n", "table.csv", "'1,2,3' has 3 cells, not 2"),
+        (CLEAN.encode() + b"1,2,3\n", "table.csv", "2 columns, but the row '1,2,3' has 3"),
         (bytes(range(256)) * 9, "table.csv", "not text"),
         (gzip.compress(CLEAN.encode())[:-12], "table.csv.gz", "Cannot read"),
         (b"nonsense", "table.parquet", "Cannot read"),

@@ -1,5 +1,7 @@
 """`verifygmm score`: a saved model's opinion of each row of a table."""
 
+import sys
+
 from . import options
 
 
@@ -13,14 +15,14 @@ def score(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
 ) -> None:
-    """Add each row's component, log density and outlier flag to a table. Columns are matched by name."""
+    """Add each row's component, log density, outlier flag and weight. Columns are matched by name."""
     from contextlib import nullcontext
 
     from ..files import load
     from ..files.atomic import check_outputs
     from ..files.opening import find_files, open_tables
     from ..files.scoring import write_scored
-    from ..files.tables import Reading
+    from ..files.tables import Reading, distinct_notes
     from ..progress import progress
 
     check_outputs([out], [model, *find_files(source)])
@@ -28,3 +30,5 @@ def score(
     tables = open_tables(source, Reading(decimal, tuple(missing or ()), encoding, sheet))
     with progress("Scoring") if out else nullcontext():
         write_scored(estimator, tables, out, false_alarm_rate)
+    for note in distinct_notes(tables):
+        print(note, file=sys.stderr)

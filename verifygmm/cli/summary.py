@@ -8,10 +8,10 @@ import numpy as np
 
 from ..estimator import DensityEstimator, MixtureEstimator
 from ..files.dataset import Dataset
-from ..files.tables import Table
+from ..files.tables import Table, distinct_notes
 
 COMPARED_ROWS = 10_000
-POOR_FIT = 0.05
+SLIGHT_MISMATCH, POOR_FIT = 0.01, 0.05  # shares of the rows, beyond what chance explains
 SIDE_BY_SIDE = 4  # components in one block of the printed table
 
 
@@ -35,7 +35,7 @@ def summarise(
         "total_weight": rows.total_weight,
         "incomplete_rows": tally.incomplete,
         "left_out_columns": dataset.left_out,
-        "notes": list(dict.fromkeys(note for table in tables for note in table.notes)),
+        "notes": distinct_notes(tables),
         "components": components,
         "suspect_share": tally.flagged_share,
         "suspect_share_is_exact": tally.exact,
@@ -115,22 +115,13 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 def _findings(summary: dict[str, Any]) -> list[str]:
     share, about = summary["suspect_share"], "" if summary["suspect_share_is_exact"] else "about "
     lines = [
-        f"Suspect rows: {about}{share * summary['total_weight']:,.0f} ({share:.1%}), "
-        f"at a false-alarm rate of {100 * summary['false_alarm_rate']:g}%."
+        f"Suspect rows: {about}{share * summary['total_weight']:,.0f} ({share:.1%}), where "
+        f"{100 * summary['false_alarm_rate']:g}% of clean rows would be flagged (--false-alarm-rate)."
     ]
     if summary["corrupted_share"] is not None:
         lines.append(
-            f"Set aside as corruption: {summary['corrupted_share']:.1%}, "
-            f"of at most {100 * summary['contamination']:g}% (--contamination)."
-        )
-    lines.append(
-        "Goodness of fit: the largest gap between fitted and observed cumulative shares is {gap:.1%}, "
-        "in {column}; chance explains up to {by_chance:.1%}.".format(**summary["largest_gap"])
-    )
-    if summary["misfit"] is not None:
-        advice = " The components are not Gaussian, or too few." * (summary["misfit"] > POOR_FIT)
-        lines.append(
-            f"Misfit: {summary['misfit']:.1%} of rows would have to move for the fit to be right.{advice}"
+            f"Set aside as corruption: {summary['corrupted_share']:.1%} of rows, "
+            f"where up to {100 * summary['contamination']:g}% is allowed (--contamination)."
         )
     for group in summary["set_aside_groups"]:
         centre = ", ".join(f"{n} {v:.4g}" for n, v in zip(summary["columns"], group["centre"], strict=True))
@@ -139,6 +130,22 @@ def _findings(summary: dict[str, Any]) -> list[str]:
         lines.append(
             f"Pile-up: {pile['share']:.1%} of rows have {pile['column']} exactly {pile['value']:.10g}."
         )
+    return [*lines, *_goodness_of_fit(summary["largest_gap"], summary["misfit"])]
+
+
+def _goodness_of_fit(largest_gap: dict[str, Any], misfit: float | None) -> list[str]:
+    """One verdict, from the worse of the two measures, and then each of them."""
+    excess = max(largest_gap["gap"] - largest_gap["by_chance"], misfit or 0)
+    verdict = "poor" if excess > POOR_FIT else "fair" if excess > SLIGHT_MISMATCH else "no clear mismatch"
+    lines = [
+        f"Goodness of fit: {verdict}.",
+        "  Column by column, the fit misplaces up to {gap:.1%} of rows (in {column}); "
+        "chance explains {by_chance:.1%}.".format(**largest_gap),
+    ]
+    if misfit is not None:
+        lines.append(f"  In all columns together, it misplaces {misfit:.1%} more than chance explains.")
+        if excess > POOR_FIT:
+            lines.append("  The groups are not Gaussian, or there are more: try -k, or --learner fourier.")
     return lines
 
 

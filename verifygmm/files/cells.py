@@ -11,25 +11,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Array
 
-MISSING = (
-    "",
-    "NA",
-    "N/A",
-    "n/a",
-    "na",
-    "NaN",
-    "nan",
-    "NULL",
-    "null",
-    "None",
-    "<NA>",
-    "#N/A",
-    "-",
-    "–",
-    "—",
-    "?",
-    ".",
-)
+MISSING = ("", *"NA N/A n/a na NaN nan NULL null None <NA> #N/A - – — ? .".split())  # noqa: SIM905
 SPACES = " \u00a0\u202f"
 DECORATION = f"[$€£¥%{SPACES}]"
 

@@ -9,6 +9,13 @@ from .cells import MISSING, is_number
 
 DELIMITERS = "\t;|, "  # in order of preference: a decimal comma must not pass for a delimiter
 BAD_NUMBER = re.compile(r"^[-#\d]|\d[.,]\d")  # such as 12x or #DIV/0!: more likely a bad cell than a name
+FRACTION = re.compile(r"-?\d+[.,]\d+")
+UNIT = re.compile(  # nothing, anything in brackets, or a common unit
+    r"|[(\[].*[)\]]|[-%€$£]|°[CF]?|EUR|USD|ppm"
+    r"|([nµumcdkMG]?(m|g|s|l|L|V|W|Hz|Pa|mol)|min|h|ft|in|lbs?|days?|years?)[23²³]?(/.+)?"
+)
+# Quoted text, to keep; or spaces that start a line, end it, or come before another space.
+PADDING = re.compile(r'("[^"]*")|(?<![^\r\n]) +| +(?![^ \r\n])')
 
 
 class Line(NamedTuple):
@@ -21,30 +28,43 @@ class Line(NamedTuple):
 class Layout(NamedTuple):
     """The shape of a text table."""
 
-    delimiter: str
     titles: list[Line]
     header: list[str] | None
+    units: list[str] | None
     body: list[Line]
     width: int
 
 
-def find_layout(lines: list[str]) -> Layout:
+def find_layout(lines: list[str], delimiter: str) -> Layout:
     """Work out the layout from the first lines of a file.
 
-    >>> layout = find_layout(["Geyser", "", "length;wait", "3,6;79", "1,8;54"])
-    >>> layout.delimiter, layout.header, layout.body[0]
-    (';', ['length', 'wait'], Line(start=3, cells=['3,6', '79']))
+    >>> layout = find_layout(["Geyser", "", "length;wait", "3,6;79", "1,8;54"], ";")
+    >>> layout.header, layout.body[0]
+    (['length', 'wait'], Line(start=3, cells=['3,6', '79']))
     """
-    delimiter = _delimiter(lines)
     rows = _split(lines, delimiter)
     width = _usual_width(rows)
     full = [row.cells for row in rows if len(row.cells) == width]
     numeric = [i for i, cells in enumerate(zip(*full, strict=True)) if _mostly_numbers(cells)]
     at = _header_position(rows, width, numeric) if numeric else 0
-    if at is not None:
-        return Layout(delimiter, rows[:at], _fitted(rows[at].cells, full), rows[at + 1 :], width)
-    start = next(i for i, row in enumerate(rows) if len(row.cells) == width and _census(row, numeric)[0])
-    return Layout(delimiter, rows[:start], None, rows[start:], width)
+    if at is None:
+        start = next(i for i, row in enumerate(rows) if len(row.cells) == width and _census(row, numeric)[0])
+        return Layout(rows[:start], None, None, rows[start:], width)
+    if at and _gives_units(rows[at - 1], rows[at], numeric):
+        at -= 1
+    header, body = _as_wide_as(rows[at].cells, full), rows[at + 1 :]
+    units = body.pop(0).cells if body and _gives_units(rows[at], body[0], numeric) else None
+    return Layout(rows[:at], header, units, body, width)
+
+
+def without_padding(text: str) -> str:
+    """Columns that are lined up with spaces, as cells with one space between them.
+
+    >>> without_padding('  1.5   "a  b" ')
+    '1.5 "a  b"'
+    """
+    padded = any(mark in f"\n{text}\n" for mark in ("  ", "\n ", " \n", " \r"))  # the pattern is slow
+    return PADDING.sub(r"\1", text) if padded else text
 
 
 def _header_position(rows: list[Line], width: int, numeric: list[int]) -> int | None:
@@ -57,9 +77,21 @@ def _header_position(rows: list[Line], width: int, numeric: list[int]) -> int | 
             if titles_only and _counts_up([row.cells[i] for i in numeric if row.cells[i]]):
                 return position
             break
-        if words >= max(numbers, 1) and len(row.cells) >= width - 1:
+        measured = words == 1 and any(map(FRACTION.fullmatch, row.cells))  # data, with one bad cell
+        if words >= max(numbers, 1) and len(row.cells) >= width - 1 and not measured:
             candidates.append((words, not any(map(BAD_NUMBER.search, row.cells)), position))
     return max(candidates)[2] if candidates else None
+
+
+def _gives_units(names: Line, below: Line, numeric: list[int]) -> bool:
+    """Whether the first row names every numeric column, and the next line holds only their units."""
+    return (
+        below.start == names.start + 1
+        and len(below.cells) == len(names.cells)
+        and _census(names, numeric)[1] == len(numeric)
+        and _census(below, numeric)[1] > 0
+        and all(UNIT.fullmatch(below.cells[i]) for i in numeric)
+    )
 
 
 def _census(row: Line, numeric: list[int]) -> tuple[int, int]:
@@ -70,6 +102,8 @@ def _census(row: Line, numeric: list[int]) -> tuple[int, int]:
 
 
 def _split(lines: list[str], delimiter: str) -> list[Line]:
+    if delimiter == " ":
+        lines = [without_padding(line) for line in lines]
     reader, rows, start = csv.reader(lines, delimiter=delimiter), [], 0
     for cells in reader:
         if any(cells := [cell.strip() for cell in cells]):
@@ -82,7 +116,7 @@ def _usual_width(rows: list[Line]) -> int:
     return Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
 
 
-def _delimiter(lines: list[str]) -> str:
+def find_delimiter(lines: list[str], decimal: str | None) -> str:
     """The delimiter that puts the most characters into numbers."""
 
     def merit(delimiter: str) -> tuple[int, bool]:
@@ -99,7 +133,19 @@ def _delimiter(lines: list[str]) -> str:
         return best
     # "3,6" is one number only under a header of one name, or among rows without a comma.
     first = next((i for i, row in enumerate(rows) if is_number(row.cells[0])), 0)
-    return "," if all("," in row.cells[0] for row in rows[max(first - 1, 0) :]) else "\t"
+    cells = [row.cells[0] for row in rows[max(first - 1, 0) :]]
+    if not all("," in cell for cell in cells):
+        return "\t"
+    if not is_number(cells[0]):
+        return ","
+    # With no header, the digits must tell: no whole number is written like the 05 of "3,05".
+    if decimal:
+        return "\t" if decimal == "," else ","
+    if all(re.fullmatch(r"-?\d+,\d", cell) for cell in cells):
+        raise ValueError(
+            f"{cells[0]!r} may be one number or two. Give --decimal ',' for one, or '.' for two."
+        )
+    return "\t" if any(re.fullmatch(r"-?\d+,0\d+", cell) for cell in cells) else ","
 
 
 def _mostly_numbers(cells: tuple[str, ...]) -> bool:
@@ -114,7 +160,7 @@ def _counts_up(cells: list[str]) -> bool:
     return cells == [str(int(cells[0]) + i) for i in range(len(cells))]
 
 
-def _fitted(header: list[str], full: list[list[str]]) -> list[str]:
+def _as_wide_as(header: list[str], full: list[list[str]]) -> list[str]:
     """The header at the rows' width. R leaves its row names unnamed; others end rows with a delimiter."""
     width = len(full[0])
     if len(header) < width:

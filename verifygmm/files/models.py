@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 import verifygmm
 
+from ..data import Rows
 from ..distributions import GaussianMixture, PolynomialGaussianMixture
 from ..estimator import DensityEstimator
 from .atomic import replacing
@@ -80,6 +81,8 @@ def _rebuilt(document: dict[str, Any]) -> DensityEstimator:
     kind = document["kind"]
     if kind not in KINDS:
         raise ValueError(f"its kind is {kind!r}, not one of {', '.join(KINDS)}")
+    if "fitted" not in document:
+        raise ValueError("it lacks the 'fitted' state, which only `verifygmm fit --out` and `save` write")
     state = {name: decode(value) for name, value in document["fitted"].items()}
     if KINDS[kind]:
         state["distribution_"] = KINDS[kind](*(document[name] for name in _field_names(KINDS[kind])))
@@ -102,6 +105,8 @@ def _rebuilt(document: dict[str, Any]) -> DensityEstimator:
     scores = np.append(estimator.distribution_.log_density(draws), state["outlier_thresholds_"].at(0.01))
     if draws.shape[1] != n_columns or not np.isfinite(scores).all():
         raise ValueError(f"its numbers do not describe a density in {n_columns} columns")
+    if hasattr(estimator, "row_weights"):
+        estimator.row_weights(Rows(draws, columns=columns or ()))
     return estimator
 
 

@@ -4,6 +4,7 @@ import csv
 import glob
 import io
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,7 @@ def _workbook(path: Path, reading: Reading) -> Table:
         rows = sheets[name].to_python()
     text = io.StringIO()
     csv.writer(text).writerows([_shown(cell) for cell in row] for row in rows)
-    table = TextTable(str(path), text.getvalue().encode(), Reading(reading.decimal, reading.missing, "utf-8"))
+    table = TextTable(str(path), text.getvalue().encode(), replace(reading, encoding="utf-8"), delimiter=",")
     if len(sheets) > 1 and not reading.sheet:
         table.notes.append(f"Read the longest sheet, {name!r}; --sheet chooses another.")
     return table

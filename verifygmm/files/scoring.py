@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..arrays import Array
+from ..data import Rows
 from ..estimator import DensityEstimator, MixtureEstimator
 from .cells import holds_text
 from .selection import numbers, numeric_columns
@@ -17,7 +18,9 @@ from .writing import Dialect, stores_numbers, write_table
 def model_columns(model: DensityEstimator, table: Table) -> list[str]:
     """The columns that the model scores: by name, or all numeric ones if it was fitted without names."""
     if hasattr(model, "feature_names_in_"):
-        return list(model.feature_names_in_)
+        names = list(model.feature_names_in_)
+        spare = [column for column in table.columns if column not in names]
+        return [name if name in table.columns else _respelled(name, spare) for name in names]
     columns, _ = numeric_columns(table)
     if len(columns) != model.n_features_in_:
         raise ValueError(
@@ -27,10 +30,16 @@ def model_columns(model: DensityEstimator, table: Table) -> list[str]:
     return columns
 
 
+def _respelled(name: str, spare: list[str]) -> str:
+    """Take from `spare` the one column that differs from this name only in case, if there is one."""
+    alike = [column for column in spare if column.casefold() == name.strip().casefold()]
+    return spare.pop(spare.index(alike[0])) if len(alike) == 1 else name
+
+
 def write_scored(
     model: DensityEstimator, tables: Sequence[Table], path: Path | None, false_alarm_rate: float
 ) -> None:
-    """Write every row and column of the tables, then each row's component, log density and outlier flag."""
+    """Write every row and column of the tables, then the model's opinion of each row."""
     first = tables[0]
     for table in tables:
         if set(table.columns) != set(first.columns):
@@ -66,4 +75,7 @@ def _opinions(model: DensityEstimator, x: Array, threshold: float) -> dict[str, 
     opinions = {"log_density": scores, "outlier": scores < threshold}
     if isinstance(model, MixtureEstimator):
         opinions = {"component": model.distribution_.responsibilities(x).argmax(axis=1)} | opinions
+    if hasattr(model, "row_weights"):
+        rows = Rows(x, columns=list(getattr(model, "feature_names_in_", [])))
+        opinions["row_weight"] = model.row_weights(rows)
     return {name: pa.array(values, mask=incomplete) for name, values in opinions.items()}

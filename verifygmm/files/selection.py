@@ -18,6 +18,7 @@ ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?id|id[ _.-].*|index|idx|row(names?|_?id)?|nr\.?|no\.|#|unnamed.*|__.*index.*__)"
     r"|.*[a-z]I[Dd]"
 )
+ADDED_NAME = re.compile(r"(component|log_density|outlier|row_weight)(_\d+)?")
 
 
 def numeric_columns(table: Table) -> tuple[list[str], dict[str, str]]:
@@ -26,15 +27,21 @@ def numeric_columns(table: Table) -> tuple[list[str], dict[str, str]]:
     if top is None:
         raise ValueError(f"{table.name} has no rows of data.")
     reasons = {name: _objection(name, top[name], table) for name in table.columns}
+    # A row needs every chosen cell, so one sparse column would cost most of the rows.
+    filled = {n: np.isfinite(table.notation.parse(top[n])[0]).sum() for n in reasons if not reasons[n]}
+    fullest = max(filled.values(), default=0)
+    reasons |= {name: "mostly empty" for name, count in filled.items() if 2 * count < fullest}
     left_out = {name: reason for name, reason in reasons.items() if reason}
     return [name for name in table.columns if name not in left_out], left_out
 
 
 def _objection(name: str, cells: pa.Array, table: Table) -> str | None:
+    if ADDED_NAME.fullmatch(name) and {"log_density", "outlier"} <= set(table.columns):
+        return "added by an earlier fit"
     values, unreadable = table.notation.parse(cells)
     values = values[~np.isnan(values)]
     if unreadable.sum() > len(values):
-        return "text"
+        return f"mostly text, such as {str(cells[unreadable.argmax()])[:20]!r}" if len(values) else "text"
     if not len(values):
         return "empty"
     if (values != np.round(values)).any():

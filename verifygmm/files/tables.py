@@ -4,7 +4,7 @@ import csv
 import re
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
@@ -14,7 +14,6 @@ from zipfile import BadZipFile
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 import pyarrow.parquet
 from python_calamine import CalamineError
 
@@ -110,6 +109,11 @@ class ArrayTable(Table):
             yield pa.record_batch(list(columns), names=self.columns)
 
 
+def distinct_notes(tables: Iterable[Table]) -> list[str]:
+    """What was skipped or chosen in reading these tables, each said once."""
+    return list(dict.fromkeys(note for table in tables for note in table.notes))
+
+
 def unique_names(names: list[str]) -> list[str]:
     """Names that are distinct and not blank, without the apostrophe that keeps a formula as text.
 
@@ -137,6 +141,6 @@ def blaming(name: str) -> Iterator[None]:
     """Name the file in the complaint of whichever library reads it."""
     try:
         yield
-    except (*DAMAGE, LookupError) as error:
+    except (*DAMAGE, LookupError, pa.ArrowException) as error:
         hint = " Give its --encoding." if isinstance(error, UnicodeError) else ""
         raise ValueError(f"Cannot read {name}: {str(error).rstrip('.')}.{hint}") from error

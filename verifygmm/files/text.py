@@ -1,5 +1,6 @@
 """Delimited text, as spreadsheets and people save it."""
 
+import csv
 import io
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,7 +15,7 @@ import pyarrow.csv
 from fsspec.implementations.local import LocalFileSystem
 
 from .cells import decimal_mark
-from .layout import find_layout
+from .layout import find_delimiter, find_layout, without_padding
 from .tables import Reading, Table, numbered_names, unique_names
 
 BATCH_BYTES = 2**22
@@ -26,7 +27,9 @@ TOTALS = ("total", "totals", "grand total", "sum")
 class TextTable(Table):
     """CSV and its relatives, in a file that may be compressed, or in bytes."""
 
-    def __init__(self, name: str, source: Path | bytes, reading: Reading) -> None:
+    def __init__(
+        self, name: str, source: Path | bytes, reading: Reading, delimiter: str | None = None
+    ) -> None:
         super().__init__(name, reading)
         self._source = source
         self.encoding = reading.encoding or self._encoding()
@@ -34,14 +37,17 @@ class TextTable(Table):
             lines = list(islice(text, LAYOUT_LINES))
         if not any(character.isalnum() for line in lines for character in line):
             raise ValueError("It is empty.")
-        layout = find_layout(lines)
+        self.delimiter = delimiter or find_delimiter(lines, reading.decimal)
+        layout = find_layout(lines, self.delimiter)
         if not layout.body:
             raise ValueError("It has no rows of data.")
-        self.delimiter, self._skipped = layout.delimiter, layout.body[0].start
+        self._skipped = layout.body[0].start
         self.columns = unique_names(layout.header or numbered_names(layout.width))
         cells = (cell for row in layout.body for cell in row.cells)
         self.notation = replace(self.notation, decimal=reading.decimal or decimal_mark(cells, self.delimiter))
         self.notes = [f"Skipped the title {' '.join(title.cells).strip()!r}." for title in layout.titles]
+        if layout.units:
+            self.notes.append(f"Skipped the units {' '.join(layout.units).strip()!r}.")
 
     def _bytes(self) -> IO[bytes]:
         if isinstance(self._source, bytes):
@@ -66,7 +72,7 @@ class TextTable(Table):
                 yield held
             held = batch
         if held is not None:
-            ends_in_totals = held[0][-1].as_py().strip().lower() in TOTALS
+            ends_in_totals = any(map(_ends_in_total, held.columns))
             self.notes += ["Skipped the row of totals."] * ends_in_totals
             yield held[:-1] if ends_in_totals else held
 
@@ -93,7 +99,7 @@ class TextTable(Table):
                 ragged.append(row)
             return "skip"
 
-        buffer = pa.scalar(chunk).as_buffer()
+        buffer = pa.scalar(without_padding(chunk) if self.delimiter == " " else chunk).as_buffer()
         cells = pyarrow.csv.read_csv(
             buffer,
             pyarrow.csv.ReadOptions(column_names=self.columns, block_size=buffer.size + 1, use_threads=False),
@@ -104,14 +110,40 @@ class TextTable(Table):
                 column_types=dict.fromkeys(self.columns, pa.string()), check_utf8=False
             ),
         )
+        if '"' in chunk and _count_lines(chunk) > len(cells):  # a row may span several lines
+            _check_quotes(chunk, self.delimiter)
         if ragged:
             row = ragged[0]
             raise ValueError(
-                f"The row {row.text[:80]!r} has {row.actual_columns} cells, not {row.expected_columns}."
+                f"The table has {row.expected_columns} columns, but the row {row.text[:80]!r} has "
+                f"{row.actual_columns}. Correct or remove it."
             )
         return _without_blank_rows(
             pa.record_batch([c.combine_chunks() for c in cells.columns], names=self.columns)
         )
+
+
+def _count_lines(chunk: str) -> int:
+    return 1 + max(map(chunk.rstrip().count, "\r\n"))
+
+
+def _check_quotes(chunk: str, delimiter: str) -> None:
+    """Refuse a quote that is left open, since Arrow would take the rows below it for one cell."""
+    lines = io.StringIO(chunk.rstrip(), newline="").readlines()
+    reader = csv.reader(lines, delimiter=delimiter, strict=True)
+    while (start := reader.line_num) < len(lines):
+        try:
+            next(reader)
+        except csv.Error as error:
+            if reader.line_num > start + 1:
+                raise ValueError(f"The row {lines[start].strip()[:80]!r} leaves a quote open.") from error
+
+
+def _ends_in_total(cells: pa.Array) -> bool:
+    """Whether the last cell is a label such as "Total", and not a category that other rows have too."""
+    return (
+        cells[-1].as_py().strip().lower() in TOTALS and pc.index(cells, cells[-1]).as_py() == len(cells) - 1
+    )
 
 
 def _without_blank_rows(batch: pa.RecordBatch) -> pa.RecordBatch:
