@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from verifygmm import GaussianMixture, RobustGaussianMixture
 from verifygmm.distributions import total_variation
@@ -137,3 +139,31 @@ def test_uneven_weights_are_not_taken_for_corruption():
 def test_the_fewest_rows_give_a_density(n, d, k):
     x = np.random.default_rng(0).standard_normal((n, d))
     assert np.isfinite(fit(x, k).score_samples(x)).all()
+
+
+COLUMNS = [
+    lambda rng, n: rng.standard_cauchy(n) ** 3,
+    lambda rng, n: np.resize([0, 1, 3.7], n) * (np.arange(n) < n // 10),
+    lambda rng, n: rng.standard_normal(n) * (np.arange(n) % 10 == 3),
+    lambda rng, n: np.exp(5 * rng.standard_normal(n)),
+    lambda rng, n: rng.standard_normal(n) + 1e6 * (np.arange(n) % 3 == 0),
+]
+
+
+@pytest.mark.filterwarnings("ignore:Rows pile up")
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(
+    st.lists(st.sampled_from(range(len(COLUMNS))), min_size=1, max_size=4, unique=True),
+    st.sampled_from([40, 300]),
+    st.sampled_from([1, 2, 4]),
+    st.sampled_from([0, 0.05, 0.45]),
+    st.sampled_from([0, 3]),
+)
+def test_degenerate_columns_and_weights_give_a_density_within_the_bound(
+    kinds, n, k, contamination, unevenness
+):
+    rng = np.random.default_rng(n)
+    x = np.column_stack([COLUMNS[kind](rng, n) for kind in kinds])
+    model = fit(x, k, contamination, sample_weight=np.ceil(rng.lognormal(0, unevenness, n)))
+    assert np.isfinite(model.score_samples(x)).all()
+    assert model.corrupted_share_ <= 1.1 * contamination

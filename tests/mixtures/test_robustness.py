@@ -131,3 +131,10 @@ def test_rows_beyond_the_sample_count_in_a_few_passes():
     assert rows.passes <= 5
     assert model.corrupted_share_ == pytest.approx(16_001 / 400_000, abs=1e-5)
     assert error(model, best.distribution_) < 0.001
+
+
+@pytest.mark.parametrize(("n_far", "set_aside"), [(780, 0.052), (1200, 0)])
+def test_far_rows_may_overrun_the_bound_only_by_chance(n_far, set_aside):
+    x = clean("separate")[0].copy()
+    x[:n_far] = np.random.default_rng(0).normal(50, 1, (n_far, 2))
+    assert fit(x, 3).corrupted_share_ == pytest.approx(set_aside, abs=1e-3)

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, IntArray
 from ..distributions import GaussianMixture
 from ..distributions.mixture import CACHE_CELLS, FARTHEST, scaled_exponentials
-from .floors import Floors
+from .floors import Floors, stiffened
 
 NEGLIGIBLE = 1e-10
 
@@ -90,23 +90,26 @@ def maximise(sums: Moments, previous: GaussianMixture, floors: Floors | None = N
     """The M step, from moments about the means of `previous`."""
     mass = sums.mass + NEGLIGIBLE
     shifts = sums.first / mass[:, None]
-    scatter = sums.second - shifts[:, :, None] * sums.first[:, None]
+    scatter = stiffened(sums.second) - shifts[:, :, None] * sums.first[:, None]
     # A component with too few rows to span the columns borrows the others' shape. The loan fades
     # exponentially with its rows, so one that is well supported may be as narrow as it likes.
     typical = np.einsum("k,kde->de", previous.weights, previous.covariances)
     loan = (0.1 * np.exp(1 - mass / (previous.n_columns + 1)) + NEGLIGIBLE * mass)[:, None, None]
-    rounding = 1e-13 * sums.second * np.eye(previous.n_columns)
-    covariances = (scatter + rounding + loan * typical) / (mass[:, None, None] + loan)
+    covariances = (scatter + loan * typical) / (mass[:, None, None] + loan)
     means = previous.means + shifts
     if floors is not None:
         covariances = floors.widened(means, covariances)
-    return GaussianMixture(mass / mass.sum(), means, (covariances + covariances.mT) / 2)
+    return assembled(mass, means, covariances)
+
+
+def assembled(masses: Array, means: Array, covariances: Array) -> GaussianMixture:
+    """A mixture from computed parts, whatever rounding has done to them."""
+    return GaussianMixture(masses / masses.sum(), means, stiffened(covariances + covariances.mT) / 2)
 
 
 def components(mixture: GaussianMixture, chosen: list[int] | IntArray) -> GaussianMixture:
     """The mixture of the chosen components alone."""
-    weights = mixture.weights[chosen]
-    return GaussianMixture(weights / weights.sum(), mixture.means[chosen], mixture.covariances[chosen])
+    return assembled(mixture.weights[chosen], mixture.means[chosen], mixture.covariances[chosen])
 
 
 def _blocks(x: Array, n_components: int) -> Iterator[tuple[slice, Array]]:

@@ -10,10 +10,11 @@ from ..data import PileUp, pile_ups, rounding_steps
 
 @dataclass(frozen=True, eq=False)
 class Floors:
-    """Each column's rounding step and a point of its grid, and the width that each pile-up needs."""
+    """Each column's rounding step, a point of its grid and its least gap, and each pile-up with its width."""
 
     steps: Array
     grid_point: Array
+    gaps: Array
     pile_ups: tuple[PileUp, ...]
     widths: tuple[float, ...]
 
@@ -23,7 +24,13 @@ class Floors:
         median = np.quantile(x, 0.5, axis=0, method="lower")
         piles = pile_ups(x, weights)
         widths = tuple(_width(pile, x[:, pile.column], weights) for pile in piles)
-        return cls(rounding_steps(x, weights), median, piles, widths)
+        return cls(
+            rounding_steps(x, weights),
+            median,
+            np.array([_least_gap(column, weights) for column in x.T]),
+            piles,
+            widths,
+        )
 
     def rounded(self, columns: Array) -> Array:
         """Points, as the columns of an array of shape (d, n), moved in place to the nearest of the grid."""
@@ -35,7 +42,7 @@ class Floors:
     def widened(self, means: Array, covariances: Array) -> Array:
         """The most likely covariances that are, in every direction, at least as wide as the floors."""
         # At this variance the peak density times the step is 1: no grid line gets more than all the mass.
-        variances = np.tile(self.steps**2 / (2 * np.pi), (len(means), 1))
+        variances = np.tile(np.maximum(self.steps, self.gaps) ** 2 / (2 * np.pi), (len(means), 1))
         for pile, width in zip(self.pile_ups, self.widths, strict=True):
             needed = width**2 - np.minimum(np.abs(means[:, pile.column] - pile.value), width) ** 2
             variances[:, pile.column] = np.maximum(variances[:, pile.column], needed)
@@ -43,11 +50,23 @@ class Floors:
             return covariances
         floors = variances[:, :, None] * np.eye(means.shape[1])
         # In coordinates where their sum is the identity, a covariance and its floor share their axes.
-        roots = np.linalg.cholesky(covariances + floors)
+        roots = np.linalg.cholesky(stiffened(covariances + floors))
         whiteners = np.linalg.inv(roots.mT).mT
         floor_parts, axes = np.linalg.eigh(whiteners @ floors @ whiteners.mT)
         axes = roots @ axes
         return covariances + (axes * np.maximum(2 * floor_parts - 1, 0)[:, None]) @ axes.mT
+
+
+def stiffened(matrices: Array) -> Array:
+    """With the diagonals raised by just enough to outweigh rounding, so that they can be factorised."""
+    return matrices * (1 + 1e-12 * np.eye(matrices.shape[-1]))
+
+
+def _least_gap(column: Array, weights: Array) -> float:
+    """The distance between the closest distinct values, if any rows tie. Only then can a variance vanish."""
+    gaps = np.diff(np.sort(column))
+    tied = weights.max() > 1 or not gaps.all()
+    return float(gaps[gaps > 0].min()) if tied and gaps.any() else 0.0
 
 
 def _width(pile: PileUp, column: Array, weights: Array) -> float:

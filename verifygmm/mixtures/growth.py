@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Array
 from ..distributions import GaussianMixture
 from ..progress import report
-from .em import assign
+from .em import assembled, assign
 from .sample import Sample
 from .splitting import best_split, chance_gain
 
@@ -48,7 +48,7 @@ def _one_gaussian(sample: Sample) -> GaussianMixture:
 def _promising_splits(
     sample: Sample, mixture: GaussianMixture, counts: Array, rng: np.random.Generator
 ) -> list[tuple[int, GaussianMixture]]:
-    """The significant splits that move the most mass, or else the one that gains most, as (j, halves)."""
+    """The significant splits that move the most mass, or else the one that gains most, as (j, whitened halves)."""
     splits = {}
     # Nothing is learnt by splitting what may all be corruption.
     for j in np.flatnonzero(mixture.weights >= min(sample.light, mixture.weights.max())).tolist():
@@ -58,12 +58,14 @@ def _promising_splits(
     moved = {j: mixture.weights[j] * split.moved for j, split in splits.items()}
     ranked = sorted(splits, key=lambda j: (moved[j], splits[j].gain), reverse=True)
     chosen = [j for j in ranked if moved[j] > moved[ranked[0]] / 2] or ranked[:1]
-    return [(j, splits[j].halves.affine(mixture.cholesky[j], mixture.means[j])) for j in chosen]
+    return [(j, splits[j].halves) for j in chosen]
 
 
 def _with_splits(mixture: GaussianMixture, splits: dict[int, GaussianMixture]) -> GaussianMixture:
     whole = [j for j in range(mixture.n_components) if j not in splits]
     parts = [(mixture.weights[whole], mixture.means[whole], mixture.covariances[whole])]
     for j, halves in splits.items():
-        parts.append((mixture.weights[j] * halves.weights, halves.means, halves.covariances))
-    return GaussianMixture(*map(np.concatenate, zip(*parts, strict=True)))
+        root = mixture.cholesky[j]
+        means = mixture.means[j] + halves.means @ root.T
+        parts.append((mixture.weights[j] * halves.weights, means, root @ halves.covariances @ root.T))
+    return assembled(*map(np.concatenate, zip(*parts, strict=True)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, IntArray
+from .floors import stiffened
 from .histograms import Comparison
 from .pursuit import clump_centres, sharpened, unusual_directions, unusual_quadratic
 
@@ -75,8 +76,9 @@ def telling_probes(rows: Points, ghosts: Points, rng: np.random.Generator) -> It
     n_bins = int(np.clip(1.2 * size ** (1 / 3), 6, 40))
     for probe, is_fitted in _proposals(rows, rows.only(seen).repaired(ghosts), rng):
         usual = probe.distances(ghosts.columns[:, :1024])
-        lowest, highest = max(usual.mean() - SPAN * usual.std(), 0.0), usual.mean() + SPAN * usual.std()
-        probe = replace(probe, lowest=float(lowest), width=float(highest - lowest) / n_bins, n_bins=n_bins)
+        spread = SPAN * float(usual.std()) or 1.0
+        lowest, highest = max(float(usual.mean()) - spread, 0.0), float(usual.mean()) + spread
+        probe = replace(probe, lowest=lowest, width=(highest - lowest) / n_bins, n_bins=n_bins)
         bins, ghost_bins = probe.bins(rows.columns), probe.bins(ghosts.columns)
         comparison = Comparison(
             np.bincount(bins, rows.weights * ~seen if is_fitted else rows.weights, n_bins),
@@ -99,12 +101,17 @@ def _proposals(rows: Points, half: Points, rng: np.random.Generator) -> Iterator
         yield Probe(origin, sharpened(direction, *half)[None], np.full((1, 1), -BEYOND_ALL)), True
     if d > 1:
         yield Probe(origin, np.eye(d), origin[None]), False
-    if d > 2 and 1 < len(axes := _strong_axes(unusual_quadratic(*half, rng))) < d:
+    if d > 2 and 1 < len(axes := _unusual_subspace(half, rng)) < d:
         yield Probe(origin, axes, np.zeros((1, len(axes)))), True
 
 
-def _strong_axes(form: Array) -> Array:
-    """The eigenvectors, as rows, that carry a symmetric matrix's more prominent sign."""
-    values, vectors = np.linalg.eigh(form)
+def _unusual_subspace(rows: Points, rng: np.random.Generator) -> Array:
+    """Axes, as rows, that carry the more prominent sign of the most variable quadratic form."""
+    # Whitened afresh, or the search would find the noise in a rough mixture's covariance.
+    second_moments = (rows.columns * rows.weights) @ rows.columns.T / rows.weights.sum()
+    whitener = np.linalg.inv(
+        np.linalg.cholesky(stiffened(second_moments) + 1e-3 * np.eye(len(second_moments)))
+    )
+    values, vectors = np.linalg.eigh(unusual_quadratic(whitener @ rows.columns, rows.weights, rng))
     values *= np.sign((values**3).sum())
-    return vectors[:, values > 0.3 * values.max()].T
+    return vectors[:, values > 0.3 * values.max()].T @ whitener

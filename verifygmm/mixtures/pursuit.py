@@ -94,9 +94,8 @@ def clump_centres(z: Array, counts: Array, rng: np.random.Generator) -> Array:
     radii = np.interp(squares[tried], knots, chndtrix(min(0.5, expected / counts.sum()), d, knots))
     # |z − c|² < r is linear in (z, |z|²), so one product tests every row against many balls.
     lifted = np.vstack([z, squares])
-    normals, limits = _single(
-        np.column_stack([2 * z[:, tried].T, -np.ones(len(tried))]), squares[tried] - radii
-    )
+    normals = np.column_stack([2 * z[:, tried].T, -np.ones(len(tried), np.float32)])
+    limits = (squares[tried] - radii).astype(np.float32)
 
     def members(balls: IntArray) -> np.ndarray:
         return normals[balls] @ lifted > limits[balls, None]
@@ -115,8 +114,9 @@ def _draws(weights: Array, count: int, rng: np.random.Generator) -> IntArray:
     return rng.choice(len(weights), count, p=weights / weights.sum(dtype=np.float64))
 
 
-def _single(*arrays: Array) -> list[np.ndarray]:
-    return [array.astype(np.float32) for array in arrays]
+def _single(z: Array, weights: Array) -> tuple[np.ndarray, np.ndarray]:
+    """In single precision, where the powers of a remote row would overflow."""
+    return np.clip(z, -100, 100).astype(np.float32), weights.astype(np.float32)
 
 
 def _unit(vectors: Array) -> Array:

@@ -142,7 +142,10 @@ class _Loop:
 
     def _ghosts(self, mixture: GaussianMixture, j: int) -> Array:
         """Draws from component j, as columns, rounded as the rows are."""
-        floors = self.sample.floors
+        floors, whitener = self.sample.floors, mixture.whiteners[j]
         # Rounding adds this variance, which the component has taken in (Sheppard's correction).
-        root = np.linalg.cholesky(mixture.covariances[j] - np.diag(floors.steps**2 / 12))
+        variances, axes = np.linalg.eigh(
+            np.eye(len(whitener)) - (whitener * floors.steps**2 / 12) @ whitener.T
+        )
+        root = mixture.cholesky[j] @ (axes * np.sqrt(np.maximum(variances, 0))) @ axes.T
         return floors.rounded(root @ self.normals + mixture.means[j][:, None])

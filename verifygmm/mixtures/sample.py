@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import fdtrc, fdtri
 
 from ..arrays import Array
 from ..data import Rows
@@ -12,9 +11,8 @@ from ..distributions import GaussianMixture
 from .convergence import Outcome, converge
 from .em import Assignment, assign, maximise, moments, n_parameters
 from .floors import Floors
+from .tails import reach
 
-OUTNUMBERING = 3  # a tail is cut where it holds this many times the rows that the model expects
-FALSE_CUTS = 0.03  # about the chance that clean data loses a row
 TIE_ROWS = 8192  # enough to show rounding and pile-ups
 
 
@@ -75,33 +73,8 @@ class Sample:
         return float(np.sqrt(n_parameters(*mixture.means.shape) / self.size))
 
     def reach(self, mixture: GaussianMixture, assignment: Assignment) -> Array:
-        """For each component, the squared distance beyond which rows are set aside.
-
-        The cut falls where the rows outnumber those that the model expects, significantly and within the
-        budget. So clean data loses nothing, and a row that was cut too early comes back.
-        """
-        if self.contamination == 0:
-            return np.full(mixture.n_components, np.finfo(np.float64).max)
-        # A new row's distance from a Gaussian that was fitted to few rows follows a heavy-tailed F law.
-        d = mixture.n_columns
-        support = np.maximum(mixture.weights * self.size, d + 2)
-        freedom, unit = np.minimum(support - d, self.tail_freedom), d * (support + 1) / (support - d)
-
-        def radii(tail: float) -> Array:
-            return unit * fdtri(d, freedom, 1 - tail)
-
-        inner = radii(self.budget / OUTNUMBERING)[:, None]
-        suspects = np.flatnonzero((assignment.squared_distances > inner).all(axis=0))
-        owners = assignment.responsibilities[:, suspects].argmax(axis=0)
-        tails = fdtrc(d, freedom[owners], assignment.squared_distances[owners, suspects] / unit[owners])
-        order = np.argsort(tails)
-        observed, expected = np.cumsum(self.weights[suspects[order]]), tails[order] * self.size
-        surplus = observed - OUTNUMBERING * expected
-        significant = (surplus > np.sqrt(expected / FALSE_CUTS)) & (observed <= self.budget * self.size)
-        # The last term keeps wild rows from lending their significance to a marginal one.
-        merit = np.where(significant, surplus - 2 * np.sqrt(expected), 0)
-        tail = 1.001 * tails[order[merit.argmax()]] if merit.any() else 0.0
-        return radii(max(tail, FALSE_CUTS / self.population, 1e-14))
+        """For each component, the squared distance beyond which rows are set aside."""
+        return reach(mixture, assignment, self.weights, self.budget, self.population, self.tail_freedom)
 
     def shares(self, mixture: GaussianMixture) -> Array:
         """The part of each row that each component takes, of shape (k, n). Rows beyond reach have none."""

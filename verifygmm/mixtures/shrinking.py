@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..distributions import GaussianMixture
-from .em import assign, components
+from .em import assembled, assign, components
+from .floors import stiffened
 from .sample import Sample
 from .splitting import chance_gain
 
@@ -114,10 +115,9 @@ def _merges(mixture: GaussianMixture) -> Iterator[GaussianMixture]:
     mean = np.einsum("pi,pid->pd", parts, means[pairs])
     covariance = np.einsum("pi,pide->pde", parts, covariances[pairs])
     covariance += parts.prod(axis=1)[:, None, None] * gap[:, :, None] * gap[:, None]
-    covariance *= 1 + 1e-13 * np.eye(mixture.n_columns)
     # Twice Runnalls's (2007) bound on the Kullback-Leibler divergence that a merge causes.
     apart = weights * np.linalg.slogdet(covariances)[1]
-    costs = weight * np.linalg.slogdet(covariance)[1] - apart[pairs].sum(axis=1)
+    costs = weight * np.linalg.slogdet(stiffened(covariance))[1] - apart[pairs].sum(axis=1)
     for p in np.argsort(costs)[:OPTIONS]:
         both = zip(old, (weight, mean, covariance), strict=True)
-        yield GaussianMixture(*(np.concatenate([np.delete(a, pairs[p], axis=0), b[[p]]]) for a, b in both))
+        yield assembled(*(np.concatenate([np.delete(a, pairs[p], axis=0), b[[p]]]) for a, b in both))

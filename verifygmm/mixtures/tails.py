@@ -1,0 +1,63 @@
+"""How far each component reaches: the radius beyond which its tail is cut."""
+
+import numpy as np
+from scipy.special import fdtrc, fdtri
+
+from ..arrays import Array
+from ..distributions import GaussianMixture
+from .em import Assignment
+
+OUTNUMBERING = 3  # a tail is cut where it holds this many times the rows that the model expects
+FALSE_CUTS = 0.03  # about the chance that clean data loses a row
+OVERRUN = 1.1  # corruption at a rate equal to the bound passes it half the time, by a few rows
+
+
+def reach(
+    mixture: GaussianMixture,
+    assignment: Assignment,
+    counts: Array,
+    budget: float,
+    population: float,
+    tail_freedom: float,
+) -> Array:
+    """For each component, the squared distance beyond which rows are set aside.
+
+    The cut falls where the rows outnumber those that the model expects, significantly and within the budget.
+    So clean data loses nothing, and a row that was cut too early comes back. It falls no further out than
+    where the model expects none of the whole population.
+    """
+    if budget == 0:
+        return np.full(mixture.n_components, np.finfo(np.float64).max)
+    # A new row's distance from a Gaussian that was fitted to few rows follows a heavy-tailed F law.
+    d, size = mixture.n_columns, counts.sum()
+    support = np.maximum(mixture.weights * size, d + 2)
+    freedom, unit = np.minimum(support - d, tail_freedom), d * (support + 1) / (support - d)
+
+    def radii(tail: float) -> Array:
+        return unit * fdtri(d, freedom, 1 - tail)
+
+    suspects = (assignment.squared_distances > radii(budget / OUTNUMBERING)[:, None]).all(axis=0)
+    distances, counts = assignment.squared_distances[:, suspects], counts[suspects]
+    owners = assignment.responsibilities[:, suspects].argmax(axis=0)
+    tails = fdtrc(d, freedom[owners], distances[owners, np.arange(len(owners))] / unit[owners])
+    hopeless = radii(max(FALSE_CUTS / population, 1e-14))
+    limits = np.minimum(hopeless, radii(_outnumbered_tail(tails, counts, size, budget)))
+
+    # Hopeless rows, or equal ones, may be too many. Then only the farthest go.
+    excess = (distances / limits[:, None]).min(axis=0)
+    n_hopeless = counts @ (distances > hopeless[:, None]).all(axis=0)
+    allowed = n_hopeless if 1 < n_hopeless / (budget * size) <= OVERRUN else budget * size
+    order = np.argsort(-excess)
+    unaffordable = order[np.cumsum(counts[order]) > allowed * (1 + 1e-12)]
+    return limits * np.max(excess[unaffordable] * (1 + 1e-9), initial=1)
+
+
+def _outnumbered_tail(tails: Array, counts: Array, size: float, budget: float) -> float:
+    """The tail probability below which it pays most to cut rows with these tail probabilities, or else 0."""
+    order = np.argsort(tails)
+    observed, expected = np.cumsum(counts[order]), tails[order] * size
+    surplus = observed - OUTNUMBERING * expected
+    significant = (surplus > np.sqrt(expected / FALSE_CUTS)) & (observed <= budget * size)
+    # The last term keeps wild rows from lending their significance to a marginal one.
+    merit = np.where(significant, surplus - 2 * np.sqrt(expected), 0)
+    return 1.001 * float(tails[order[merit.argmax()]]) if merit.any() else 0.0
