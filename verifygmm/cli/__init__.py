@@ -24,6 +24,8 @@ for command in (check, derive, fit, score, sample, demo):
 
 def main() -> NoReturn:
     """Run a command, and turn a user's mistake into one line on standard error."""
+    # Output has signs such as ± and ≤, which a legacy code page lacks.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="verifygmm", standalone_mode=False))
     except typer.TyperException as error:
