@@ -26,7 +26,7 @@ def converge(
 ) -> Outcome:
     """Repeat `step` at most `limit` times, until its fixed point seems within `tolerance` by `distance`.
 
-    After every second step it leaps to where the two are heading (SQUAREM: Varadhan and Roland, 2008).
+    After every second step it leaps to where the two are heading, as the SQUAREM method does.
     """
     path, mixture, slowness = [start], start, float(LEAST_SLOWNESS)
     for n_steps in range(1, limit + 1):

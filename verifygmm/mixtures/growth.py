@@ -1,5 +1,7 @@
 """Growing a mixture from one Gaussian, by splitting the components whose rows are least Gaussian."""
 
+from functools import partial
+
 import numpy as np
 
 from ..arrays import Array
@@ -23,9 +25,8 @@ def grow(sample: Sample, fewest: int, most: int, rng: np.random.Generator) -> li
         larger = sample.fit(_with_splits(mixture, dict(splits)), EM_STEPS, precision=1).mixture
         # A row that the larger mixture sets aside would otherwise count against it without limit.
         gain = counts.sum(axis=0) @ np.maximum(larger.log_density(sample.x) - assignment.log_density, -10)
-        if mixture.n_components >= fewest and gain < len(splits) * chance_gain(
-            mixture.n_columns, sample.size
-        ):
+        by_chance = len(splits) * chance_gain(mixture.n_columns, sample.size)
+        if mixture.n_components >= fewest and gain < by_chance:
             break
         path.append(larger)
     return path
@@ -33,14 +34,12 @@ def grow(sample: Sample, fewest: int, most: int, rng: np.random.Generator) -> li
 
 def _one_gaussian(sample: Sample) -> GaussianMixture:
     """A first Gaussian that no wild row has stretched."""
-    x, weights = sample.x, sample.weights
-    centre = np.quantile(x, 0.5, axis=0, weights=weights, method="inverted_cdf")
-    deviations = np.abs(x - centre)
-    spread = np.quantile(
-        deviations, 1 - min(sample.budget, 0.5), axis=0, weights=weights, method="inverted_cdf"
-    )
-    spread = np.where(spread > 0, spread, deviations.max(axis=0))
-    spread = np.where(spread > 0, spread, 1.0)
+    quantile = partial(np.quantile, axis=0, weights=sample.weights, method="inverted_cdf")
+    centre = quantile(sample.x, 0.5)
+    deviations = np.abs(sample.x - centre)
+    spread = quantile(deviations, 1 - min(sample.budget, 0.5))
+    # A column that is mostly one value has no spread until its other rows count.
+    spread = np.select([spread > 0, deviations.any(axis=0)], [spread, deviations.max(axis=0)], 1.0)
     start = GaussianMixture(np.ones(1), centre[None], np.diag(spread**2)[None])
     return sample.fit(sample.concentrate(start, 4), 6, precision=1).mixture
 
@@ -48,7 +47,7 @@ def _one_gaussian(sample: Sample) -> GaussianMixture:
 def _promising_splits(
     sample: Sample, mixture: GaussianMixture, counts: Array, rng: np.random.Generator
 ) -> list[tuple[int, GaussianMixture]]:
-    """The significant splits that move the most mass, or else the one that gains most, as (j, whitened halves)."""
+    """The significant splits that move the most mass, or else the one that gains most: (j, its halves)."""
     splits = {}
     # Nothing is learnt by splitting what may all be corruption.
     for j in np.flatnonzero(mixture.weights >= min(sample.light, mixture.weights.max())).tolist():
@@ -62,6 +61,7 @@ def _promising_splits(
 
 
 def _with_splits(mixture: GaussianMixture, splits: dict[int, GaussianMixture]) -> GaussianMixture:
+    """With each split component replaced by its halves, which are given in its whitened coordinates."""
     whole = [j for j in range(mixture.n_components) if j not in splits]
     parts = [(mixture.weights[whole], mixture.means[whole], mixture.covariances[whole])]
     for j, halves in splits.items():

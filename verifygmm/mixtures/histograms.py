@@ -7,7 +7,7 @@ from ..arrays import Array
 
 DOUBT = 4.0  # the deviance at which a bin is half trusted: two standard errors
 SIGNIFICANCE = 1e-4
-RUNS = 10
+RUNS = 10  # of neighbouring bins, in which a smooth departure adds up
 MEDIAN_DEVIANCE = 0.455  # of a bin that holds only noise
 
 

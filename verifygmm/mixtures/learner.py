@@ -59,10 +59,9 @@ def learn(
     found = search(sample, n_components, rng)
     fitted: Filter
     outcome, fitted = repair(sample, start or found.candidates[0], rng)
-    too_far = (
-        distance_from_rows(outcome.mixture, sample, found) > (1 + RELATIVE_MARGIN) * bound + ABSOLUTE_MARGIN
-    )
-    # Free to choose its size, a fit keeps a light cluster only if they are too many to be corruption.
+    explicable = (1 + RELATIVE_MARGIN) * bound + ABSOLUTE_MARGIN
+    too_far = distance_from_rows(outcome.mixture, sample, found) > explicable
+    # Free to choose its size, a fit keeps light clusters only if they are too many to be corruption.
     too_many = n_components is None and outcome.mixture.weights.min() <= bound
     if bound and (too_far or too_many):
         # No corruption within the bound explains these rows, so differing from a Gaussian proves nothing.
@@ -72,6 +71,6 @@ def learn(
         outcome = kept.fit(start or search(kept, n_components, rng).candidates[0])
     outcome, (far, surplus) = on_all_rows(rows, sample, outcome, fitted)
     discount = float(np.clip((bound - far) / max(surplus, 1e-12), 0, 1))
-    share = round(float(far + discount * surplus), 12) + 0.0
+    share = abs(round(float(far + discount * surplus), 12))  # responsibilities sum to 1 only up to rounding
     misfit = max(0.0, distance_from_rows(outcome.mixture, sample, found) - share)
     return Fit(outcome, Weighting(fitted, outcome.mixture, discount), share, misfit)

@@ -11,8 +11,8 @@ from scipy.special import chndtrix
 from ..arrays import Array, IntArray
 
 ITERATIONS = 8
-EDGE_WIDTHS = (0.4, 0.3, 0.25, 0.2, 0.15, 0.1, 0.1, 0.07, 0.07)
-CELL, N_CELLS = 0.025, 400
+EDGE_WIDTHS = (0.4, 0.3, 0.25, 0.2, 0.15, 0.1, 0.1, 0.07, 0.07)  # in standard deviations
+CELL, N_CELLS = 0.025, 400  # of the fine histogram in which edges are sought
 NEIGHBOURS = 8  # the fewest rows that N(0, I) puts in the ball around a row that may be in a clump
 
 

@@ -13,7 +13,7 @@ from .floors import stiffened
 from .sample import Sample
 from .splitting import chance_gain
 
-TIE_BREAK = 0.02
+TIE_BREAK = 0.02  # the loss charged for a unit of total variation from the rows
 OPTIONS = 3  # the drops, and the merges, that are tried at each size
 POLISHING_STEPS = 2
 
@@ -41,9 +41,8 @@ def shrink(sample: Sample, path: list[GaussianMixture], fewest: int) -> list[lis
             *_merges(parent),
             *(m for m in path if m.n_components == size),
         ]
-        sizes.append(
-            sorted((judge.polished(option, POLISHING_STEPS) for option in options), key=lambda c: c.loss)
-        )
+        polished = (judge.polished(option, POLISHING_STEPS) for option in options)
+        sizes.append(sorted(polished, key=lambda candidate: candidate.loss))
     return sizes
 
 
@@ -69,23 +68,23 @@ class _Judge:
             log_ratios = log_density - self.reference
             # Budget to spare is not spent on rows that the mixture half explains.
             floor = min(self._log_floor(log_ratios), np.log(0.5))
-            mixture = self.sample.refit(
-                mixture, responsibilities * np.exp(log_ratios - np.maximum(log_ratios, floor))
-            )
+            clean = np.exp(log_ratios - np.maximum(log_ratios, floor))
+            mixture = self.sample.refit(mixture, responsibilities * clean)
         return self._judged(mixture)
 
     def _judged(self, mixture: GaussianMixture) -> Candidate:
         log_ratios = mixture.log_density(self.sample.x) - self.reference
         loss = -self.fractions @ np.maximum(log_ratios, self._log_floor(log_ratios)) - np.log1p(-self.budget)
-        distance = -self.fractions @ np.expm1(np.minimum(log_ratios, 0))
+        distance = float(-self.fractions @ np.expm1(np.minimum(log_ratios, 0)))
         # Ties go to the mixture that stays closest to the rows, and has no component that may be corruption.
         doubt = chance_gain(mixture.n_columns, self.sample.size) / self.sample.size
         loss += TIE_BREAK * distance + doubt * np.count_nonzero(mixture.weights <= self.light)
         # A cluster that is missed outright is corruption as a whole or not at all.
         if self.fractions @ (log_ratios < np.log(0.25)) > self.budget + 0.1 * self.sample.contamination:
-            return Candidate(mixture, loss, max(loss, -self.fractions @ log_ratios))
+            return Candidate(mixture, loss, max(loss, float(-self.fractions @ log_ratios)))
+        unexplained = max(0.0, distance - self.sample.contamination)
         # Between nearby Gaussians, the divergence is π times the squared total variation.
-        return Candidate(mixture, loss, min(loss, np.pi * max(0, distance - self.sample.contamination) ** 2))
+        return Candidate(mixture, loss, min(loss, np.pi * unexplained**2))
 
     def _log_floor(self, log_ratios: Array) -> float:
         """The log of λ / (1 − ε), where λ solves E_q (λ − (1 − ε) p / q)₊ = ε."""
@@ -115,7 +114,7 @@ def _merges(mixture: GaussianMixture) -> Iterator[GaussianMixture]:
     mean = np.einsum("pi,pid->pd", parts, means[pairs])
     covariance = np.einsum("pi,pide->pde", parts, covariances[pairs])
     covariance += parts.prod(axis=1)[:, None, None] * gap[:, :, None] * gap[:, None]
-    # Twice Runnalls's (2007) bound on the Kullback-Leibler divergence that a merge causes.
+    # Twice Runnalls's bound on the Kullback-Leibler divergence that a merge causes.
     apart = weights * np.linalg.slogdet(covariances)[1]
     costs = weight * np.linalg.slogdet(stiffened(covariance))[1] - apart[pairs].sum(axis=1)
     for p in np.argsort(costs)[:OPTIONS]:
