@@ -80,7 +80,7 @@ def moments(x: Array, shares: Array, centres: Array) -> Moments:
     first, second = np.zeros((k, d, 1)), np.zeros((k, d, d))
     shares = shares * (shares > 1e-100)  # products with the rest would be subnormal, which is slow
     for rows, columns in _blocks(x, k):
-        centred = np.ascontiguousarray(columns) - centres[:, :, None]
+        centred = columns - centres[:, :, None]
         first += centred @ shares[:, rows, None]
         second += (centred * shares[:, None, rows]) @ centred.mT
     return Moments(shares.sum(axis=1), first[:, :, 0], second)
@@ -113,6 +113,9 @@ def components(mixture: GaussianMixture, chosen: list[int] | IntArray) -> Gaussi
 
 
 def _blocks(x: Array, n_components: int) -> Iterator[tuple[slice, Array]]:
-    step = max(512, CACHE_CELLS // (n_components * x.shape[1]))
+    """Equal runs of rows, as columns, whose copies for every component fit in the cache."""
+    columns = np.asfortranarray(x).T
+    n_blocks = max(1, round(min(len(x) / 512, n_components * x.size / CACHE_CELLS)))
+    step = max(1, -(-len(x) // n_blocks))
     for start in range(0, len(x), step):
-        yield slice(start, start + step), x[start : start + step].T
+        yield slice(start, start + step), columns[:, start : start + step]

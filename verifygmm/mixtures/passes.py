@@ -46,6 +46,7 @@ def pass_statistic(
     fitted: Filter, mixture: GaussianMixture, centres: Array, x: Array, weights: Array
 ) -> tuple[Moments, Array]:
     """One block's part in a pass: its filtered moments about `centres`, and its far and surplus weight."""
+    x = np.asfortranarray(x)  # once, for both steps
     shares, far, surplus = fitted.apply(mixture, x)
     return moments(x, shares * weights, centres), np.array([far @ weights, surplus @ weights])
 
