@@ -26,18 +26,16 @@ def on_all_rows(rows: Rows, sample: Sample, outcome: Outcome, fitted: Filter) ->
     """
     mixture, n_steps, converged = outcome
     if len(sample.x) == rows.n_rows:
-        return outcome, pass_statistic(fitted, mixture, mixture.means, sample.x, sample.weights)[
-            1
-        ] / sample.size
+        _, aside = pass_statistic(fitted, mixture, mixture.means, sample.x, sample.weights)
+        return outcome, aside / sample.size
     noise = sample.noise(mixture) * np.sqrt(sample.size / rows.total_weight)
     for _ in range(MOST_PASSES):
         report("Refining on all rows")
-        anchor = mixture
-        exact, aside = rows.reduce(partial(pass_statistic, fitted, anchor, anchor.means))
-        mixture, taken, converged = _corrected_em(sample, fitted, anchor, exact, noise / 3)
+        exact, aside = rows.reduce(partial(pass_statistic, fitted, mixture, mixture.means))
+        plain, (mixture, taken, converged) = _corrected_em(sample, fitted, mixture, exact, noise / 3)
         n_steps += taken
-        # The correction's own error is a small part of the move that it led to.
-        if distance(anchor, mixture) < 3 * noise:
+        # Only the move beyond the exact step rests on the sample, and its error is a small part of it.
+        if distance(plain, mixture) < 2 * noise:
             break
     return Outcome(mixture, n_steps, converged), aside / rows.total_weight
 
@@ -53,8 +51,8 @@ def pass_statistic(
 
 def _corrected_em(
     sample: Sample, fitted: Filter, anchor: GaussianMixture, exact: Moments, tolerance: float
-) -> Outcome:
-    """EM on the sample's moments, moved so that at `anchor` they are the exact ones."""
+) -> tuple[GaussianMixture, Outcome]:
+    """One exact step from `anchor`, and EM from there on the sample's moments, moved to be exact at it."""
     scale = np.full(anchor.n_components, sample.population / sample.size)
 
     def sampled(mixture: GaussianMixture) -> Moments:
@@ -70,5 +68,5 @@ def _corrected_em(
 
     # A component with hardly a row in the sample can be corrected to a negative variance.
     with suppress(ValueError):
-        return converge(step, plain, tolerance, STEPS_BETWEEN_PASSES)
-    return Outcome(plain, 1, False)
+        return plain, converge(step, plain, tolerance, STEPS_BETWEEN_PASSES)
+    return plain, Outcome(plain, 1, False)
