@@ -64,7 +64,7 @@ def _gaussians(n: int, d: int, k: int) -> Iterator[Timing]:
 def _polynomials(n: int, d: int, degree: int) -> Iterator[Timing]:
     gaussians, size = random_mixture(3, d), f"n={n:,}, d={d}, k=3, degree {degree}"
     coefficients = np.zeros((3, n_features(d, degree)))
-    coefficients[:, 0], coefficients[:, -1] = gaussians.weights, 0.1 * gaussians.weights
+    coefficients[:, 0], coefficients[:, -1] = gaussians.weights, 0.01 * gaussians.weights
     mixture = PolynomialGaussianMixture(gaussians.means, gaussians.covariances, coefficients)
     x = mixture.sample(n, 0)
     yield Timing("PolynomialGaussianMixture.log_density", size, seconds(lambda: mixture.log_density(x)))
