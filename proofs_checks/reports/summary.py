@@ -28,6 +28,8 @@ def summarise(results: Sequence[Result]) -> list[str]:
     sentences = [f"{len(results)} statement{'s' * (len(results) != 1)}: {verdicts}."]
     if false := sum(r.as_printed == "false" for r in results):
         sentences.append(f"{false} false as printed.")
+    if kinds := Counter(e.kind for r in results for e in r.errata):
+        sentences.append(f"Errata by kind: {', '.join(f'{kind} {n}' for kind, n in kinds.most_common())}.")
     if variants := [v for r in results for v in r.variants]:
         rejected = sum(v.counterexample is not None for v in variants)
         sentences.append(f"{rejected} of {len(variants)} false variants rejected.")
