@@ -32,8 +32,10 @@ def hermite_polynomial(degree: int, x: Any, variance: Any = 1) -> Expr:
     """The Hermite polynomial He_m(x), or its homogenised form H_m(x, variance), expanded.
 
     >>> from sympy.abc import s, x
-    >>> hermite_polynomial(3, x), hermite_polynomial(3, x, s**2)
-    (x**3 - 3*x, x**3 - 3*s**2*x)
+    >>> hermite_polynomial(3, x)
+    x**3 - 3*x
+    >>> hermite_polynomial(3, x, s**2) == x**3 - 3 * s**2 * x
+    True
     """
     x, variance = exact(x), exact(variance)
     ring = Ring([], [x, variance])
