@@ -13,9 +13,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy import stats
 
-from proofs_checks.liu_moitra.moment_estimation import ITERATIONS, one_shot_errors, worst_errors
-from proofs_checks.liu_moitra.multiplier_fit import WAYS_OFF, off_by
-from proofs_checks.liu_moitra.population import (
+from proofs_checks.liu_moitra.moment_estimation.iteration import ITERATIONS, one_shot_errors, worst_errors
+from proofs_checks.liu_moitra.multipliers.fit import WAYS_OFF, off_by
+from proofs_checks.liu_moitra.support.population import (
     GRID,
     OVERLAPPING,
     POPULATION,

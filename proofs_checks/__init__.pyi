@@ -1,4 +1,6 @@
+from . import bridge as bridge
 from . import definitions as definitions
+from . import hard_instances as hard_instances
 from . import strategies as strategies
 from .harness.catalogue import get_claim as get_claim
 from .harness.catalogue import select_claims as select_claims

@@ -8,13 +8,12 @@ import sympy
 from flint import arb
 from numpy.polynomial.hermite_e import hermegauss
 
+from proofs_checks.harness.evidence import Evidence
 from symbolic import Gaussian, Mixture, formal_variables
 from symbolic.tensors import coefficients_by_monomial, multinomial
 from verifygmm.arrays import Array
 from verifygmm.distributions import GaussianMixture, PolynomialGaussianMixture, total_variation
 from verifygmm.hermite import hermite_features, multi_indices
-
-from .harness.evidence import Evidence
 
 
 def to_exact(mixture: Mixture | GaussianMixture) -> Mixture:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from .harness.claims import Claim
+from proofs_checks.harness.claims import Claim
 
 
 class ClaimFailed(Exception):

@@ -18,11 +18,10 @@ import sympy
 from hypothesis import strategies as st
 from sympy import Expr, Rational
 
+from proofs_checks import hard_instances
 from symbolic import Gaussian, Mixture, coordinates
 from symbolic.rings import exact
 from symbolic.tensors import monomials
-
-from . import hard_instances
 
 __all__ = ["gaussians", "merging_mixtures", "mixtures", "moment_matched_pairs", "polynomial_mixtures"]
 

@@ -25,7 +25,7 @@ BUGS = {
         "LM-4.3",
     ),
     "product rule, dropped term": (
-        "symbolic/normal_form.py",
+        "symbolic/operators/normal_form.py",
         "for s in range(self.order + 1):",
         "for s in range(1):",
         "LM-4.23",
@@ -42,7 +42,7 @@ BUGS = {
         "m**s * c",
         "LM-4.8",
     ),
-    "transform, sign": ("symbolic/mixtures.py", "sympy.I * a - b / 2", "-sympy.I * a - b / 2", "LM-4.15"),
+    "transform, sign": ("symbolic/distributions/mixtures.py", "sympy.I * a - b / 2", "-sympy.I * a - b / 2", "LM-4.15"),
     "numeric moments, transpose": (
         "verifygmm/hermite/expansion.py",
         "matrix @ matrix.T - np.eye(d)",

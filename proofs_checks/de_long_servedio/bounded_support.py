@@ -8,11 +8,12 @@ from flint import fmpq
 from scipy import stats
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.instances import STAIRS
-from proofs_checks.de_long_servedio.targets import Corrupted, Product, isotropic, twin
 from symbolic.piecewise import PiecewisePolynomial, bump_transform
 from verifygmm.distributions import Density
 from verifygmm.fourier import paper
+
+from .support.instances import STAIRS
+from .support.targets import Corrupted, Product, isotropic, twin
 
 # Lopsided, so that a mirror image shows, and small enough for its square to lie in the ball of radius 1/2.
 TARGET = STAIRS.affine(fmpq(7, 10))

@@ -9,11 +9,12 @@ from flint import fmpq
 from scipy import stats
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
-from proofs_checks.de_long_servedio.instances import STAIRS, random_steps
-from proofs_checks.de_long_servedio.targets import isotropic, l1_error, twin
 from symbolic.piecewise import StepFunction
 from verifygmm.fourier import paper
+
+from .arguments import bound, nonnegative_symbols
+from .support.instances import STAIRS, random_steps
+from .support.targets import isotropic, l1_error, twin
 
 FAILURE = 0.1
 TRIALS = 30

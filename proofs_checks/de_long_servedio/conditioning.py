@@ -6,10 +6,11 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
-from proofs_checks.de_long_servedio.instances import random_steps
 from symbolic.piecewise import StepFunction
 from verifygmm.fourier import paper
+
+from .arguments import bound, nonnegative_symbols
+from .support.instances import random_steps
 
 SCALES = [fmpq(1, 1000), fmpq(1, 30), fmpq(1, 2)]
 # It climbs in small steps, so a cut near either end makes a jump that it did not have.

@@ -11,11 +11,12 @@ import sympy
 from flint import arb, fmpq
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
-from proofs_checks.de_long_servedio.instances import random_steps
 from symbolic.enclosures import rational
 from symbolic.piecewise import StepFunction, checkerboard
 from verifygmm.fourier import paper
+
+from .arguments import bound, nonnegative_symbols
+from .support.instances import random_steps
 
 
 @claim(

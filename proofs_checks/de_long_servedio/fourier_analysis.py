@@ -9,10 +9,11 @@ from flint import arb, fmpq
 from sympy import I, exp, pi
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.arguments import wave_integral
-from proofs_checks.de_long_servedio.instances import BOX, SHAPES, STAIRS
 from symbolic.piecewise import PiecewisePolynomial
 from verifygmm.fourier.paper import empirical_coefficients, synthesise
+
+from .arguments import wave_integral
+from .support.instances import BOX, SHAPES, STAIRS
 
 d = sympy.Symbol("d", integer=True, positive=True)
 xi, gap = sympy.Symbol("xi", integer=True), sympy.Symbol("k", integer=True, nonzero=True)

@@ -9,10 +9,11 @@ import sympy
 from flint import arb, fmpq
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
-from proofs_checks.de_long_servedio.instances import extreme_patterns
 from symbolic.piecewise import StepFunction, checkerboard
 from verifygmm.fourier import paper
+
+from .arguments import bound, nonnegative_symbols
+from .support.instances import extreme_patterns
 
 FAMILY = (
     r"$f_z$ is proportional to $T + z_a$ on the unit cell $a$ of $[-T, T)^d$, for bits $z$, and "

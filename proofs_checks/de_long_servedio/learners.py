@@ -8,10 +8,11 @@ import numpy as np
 from flint import arb, fmpq
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.targets import Corrupted, isotropic, l1_error, tilted
 from symbolic.piecewise import StepFunction
 from verifygmm.distributions import Density
 from verifygmm.fourier import paper
+
+from .support.targets import Corrupted, isotropic, l1_error, tilted
 
 FAILURE = 1e-4
 CONSTANT = 6

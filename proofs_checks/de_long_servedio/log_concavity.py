@@ -10,12 +10,13 @@ import sympy
 from flint import arb, fmpq
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
-from proofs_checks.de_long_servedio.instances import LOG_CONCAVE
 from symbolic.enclosures import rational
 from symbolic.piecewise import StepFunction
 from verifygmm.distributions import GaussianMixture
 from verifygmm.fourier import paper
+
+from .arguments import bound, nonnegative_symbols
+from .support.instances import LOG_CONCAVE
 
 DIRECTIONS = [[fmpq(1)], [fmpq(3, 5), fmpq(4, 5)], [fmpq(1, 2)] * 4]
 SCALES = [fmpq(1, 1000), fmpq(1, 10), fmpq(1)]

@@ -8,10 +8,11 @@ import sympy
 from flint import arb, fmpq
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
 from symbolic.enclosures import rational
 from symbolic.piecewise import bump_height, bump_squared_norm, bump_transform, mollifier_transform
 from verifygmm.fourier import paper
+
+from .arguments import bound, nonnegative_symbols
 
 
 def _envelope(frequency: fmpq, root: Fraction) -> arb:

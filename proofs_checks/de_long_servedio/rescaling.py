@@ -9,8 +9,9 @@ from flint import arb, fmpq
 from scipy import stats
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.de_long_servedio.targets import STANDARD_LAWS, Product, tilted
 from verifygmm.fourier import paper
+
+from .support.targets import STANDARD_LAWS, Product, tilted
 
 LOG_CONCAVE = r"$f$ is a log-concave density, with covariance $\Sigma$"
 ONE_DIMENSION = Erratum(

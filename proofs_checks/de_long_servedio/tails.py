@@ -9,11 +9,12 @@ import sympy
 from flint import arb, fmpq
 
 from proofs_checks import Evidence, claim
-from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
-from proofs_checks.de_long_servedio.instances import SHAPES
 from symbolic.enclosures import rational
 from symbolic.piecewise import PiecewisePolynomial
 from verifygmm.fourier import paper
+
+from .arguments import bound, nonnegative_symbols
+from .support.instances import SHAPES
 
 TAIL_BOUND = r"$\Pr[\|x - \mu\| > t] \le g(t)$ for all $t > 0$, and $I_g = \int_0^\infty g(\sqrt z) dz$"
 

@@ -160,12 +160,12 @@ class Result:
 
     def to_latex(self) -> str:
         """The statement, its verdict and its errata, for a paper that loads amsmath and amssymb."""
-        from ..reports.documents import latex_summary
+        from proofs_checks.reports.documents import latex_summary
 
         return latex_summary(self)
 
     def _repr_html_(self) -> str:
-        from ..reports.documents import notebook_card
+        from proofs_checks.reports.documents import notebook_card
 
         return notebook_card(self)
 

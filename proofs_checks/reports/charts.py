@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..harness.results import Sweep
+from proofs_checks.harness.results import Sweep
 
 MARGIN = 0.08
 MOST_TICKS = 5

@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ..harness.results import Result
+from proofs_checks.harness.results import Result
 
 FORMAT = 1
 

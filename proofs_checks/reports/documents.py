@@ -8,7 +8,8 @@ from itertools import groupby
 
 import jinja2
 
-from ..harness.results import Result
+from proofs_checks.harness.results import Result
+
 from . import prose
 from .charts import chart
 from .graph import draw

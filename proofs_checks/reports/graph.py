@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from statistics import fmean
 
-from ..harness.results import Result
+from proofs_checks.harness.results import Result
 
 COLUMN, ROW = 116, 27  # spacing, in pixels
 LONERS_PER_ROW = 9

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from ..harness.results import Result
+from proofs_checks.harness.results import Result
 
 MEANINGS = {
     "proved": "An exact argument covers every value of every parameter",

@@ -9,7 +9,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ..harness.results import ReplayedErratum, Result
+from proofs_checks.harness.results import ReplayedErratum, Result
+
 from .prose import as_text, unicode_formula
 from .summary import summarise
 

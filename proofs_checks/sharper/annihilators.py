@@ -9,8 +9,8 @@ from sympy import Expr
 
 from proofs_checks import Evidence, claim
 from symbolic import Ring, annihilator, gaussian_exponential, hermite_sequence, y
-from symbolic.annihilators import annihilation_conditions
-from symbolic.elimination import pivot_columns, residues
+from symbolic.operators.annihilators import annihilation_conditions
+from symbolic.operators.elimination import pivot_columns, residues
 from symbolic.rings import exact
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from sympy import Expr, Function, I, Symbol
 
-from symbolic.annihilators import annihilator
-from symbolic.gaussians import Gaussian
-from symbolic.mixtures import Mixture
-from symbolic.normal_form import TooLargeError
-from symbolic.operators import DifferentialOperator
-from symbolic.recurrences import Recurrence
+from symbolic.distributions.gaussians import Gaussian
+from symbolic.distributions.mixtures import Mixture
+from symbolic.operators.annihilators import annihilator
+from symbolic.operators.differential import DifferentialOperator
+from symbolic.operators.normal_form import TooLargeError
+from symbolic.operators.recurrences import Recurrence
 from symbolic.rings import Ring, natural
 from symbolic.tensors import total_degree
 from symbolic.variables import formal_variables, y

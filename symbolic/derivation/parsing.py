@@ -8,7 +8,7 @@ from math import comb
 import sympy
 from sympy import Expr, Rational, Symbol
 
-from symbolic.gaussians import Gaussian
+from symbolic.distributions.gaussians import Gaussian
 from symbolic.rings import exact
 
 MAX_LENGTH, MAX_DEGREE, MAX_TERMS = 400, 64, 10**5

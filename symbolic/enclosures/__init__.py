@@ -4,11 +4,11 @@ Inputs are exact: integers, fractions, SymPy rationals or their python-flint cou
 computation works at 128 bits or more, whatever ``flint.ctx`` says.
 """
 
-from symbolic.enclosures.balls import ball, norm, rational, rational_matrix, rational_polynomial
-from symbolic.enclosures.integrals import GaussianTerm, integral, l1_norm
-from symbolic.enclosures.overlaps import overlap, product_integral
-from symbolic.enclosures.spectra import eigenvalues, operator_norm, singular_values
-from symbolic.enclosures.tails import gaussian_overlap, gaussian_tail, likelihood_ratio_tail, polynomial_tail
+from .balls import ball, norm, rational, rational_matrix, rational_polynomial
+from .integrals import GaussianTerm, integral, l1_norm
+from .overlaps import overlap, product_integral
+from .spectra import eigenvalues, operator_norm, singular_values
+from .tails import gaussian_overlap, gaussian_tail, likelihood_ratio_tail, polynomial_tail
 
 __all__ = [
     "GaussianTerm",

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
-from symbolic.enclosures.balls import PRECISION, ball, rational_polynomial
-from symbolic.enclosures.tails import gaussian_tail, parameters, standard_mass
+from .balls import PRECISION, ball, rational_polynomial
+from .tails import gaussian_tail, parameters, standard_mass
 
 
 class GaussianTerm(NamedTuple):

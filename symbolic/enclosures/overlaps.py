@@ -5,11 +5,12 @@ from itertools import product
 
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from symbolic.enclosures.balls import PRECISION, ball, rational_matrix
-from symbolic.enclosures.spectra import eigenvalues
-from symbolic.enclosures.tails import gaussian_overlap, gaussian_tail
-from symbolic.gaussians import Gaussian
-from symbolic.mixtures import Mixture
+from symbolic.distributions.gaussians import Gaussian
+from symbolic.distributions.mixtures import Mixture
+
+from .balls import PRECISION, ball, rational_matrix
+from .spectra import eigenvalues
+from .tails import gaussian_overlap, gaussian_tail
 
 
 def overlap(first: Gaussian, second: Gaussian) -> arb:

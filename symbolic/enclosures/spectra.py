@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq_mat
 
-from symbolic.enclosures.balls import PRECISION, rational, rational_matrix, real_roots
+from .balls import PRECISION, rational, rational_matrix, real_roots
 
 
 def eigenvalues(matrix: Any, metric: Any = None) -> list[arb]:

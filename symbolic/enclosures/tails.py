@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
-from symbolic.enclosures.balls import PRECISION, ball, rational, rational_polynomial, real_roots
+from .balls import PRECISION, ball, rational, rational_polynomial, real_roots
 
 MeanVariance = tuple[Any, Any]
 

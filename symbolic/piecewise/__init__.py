@@ -4,9 +4,9 @@ Inputs are integers or fractions. Results are rationals (``flint.fmpq``), balls 
 The Fourier transform is De, Long and Servedio's: the integral of f(x) exp(πi<ξ, x>).
 """
 
-from symbolic.piecewise.bump import bump_height, bump_squared_norm, bump_transform, mollifier_transform
-from symbolic.piecewise.polynomials import PiecewisePolynomial
-from symbolic.piecewise.steps import StepFunction, checkerboard
+from .bump import bump_height, bump_squared_norm, bump_transform, mollifier_transform
+from .polynomials import PiecewisePolynomial
+from .steps import StepFunction, checkerboard
 
 __all__ = [
     "PiecewisePolynomial",

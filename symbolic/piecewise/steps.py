@@ -9,7 +9,8 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from symbolic.enclosures.balls import PRECISION, rational
-from symbolic.piecewise.polynomials import increasing
+
+from .polynomials import increasing
 
 Edges = tuple[tuple[fmpq, ...], ...]
 

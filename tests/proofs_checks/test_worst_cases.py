@@ -6,14 +6,14 @@ from flint import arb, fmpq, fmpq_mpoly_ctx
 from scipy import stats
 
 from proofs_checks.hard_instances import merging_components
-from proofs_checks.liu_moitra.combinations import (
+from proofs_checks.liu_moitra.learner.shattering import binomial_tail
+from proofs_checks.liu_moitra.support.worst_weights import (
     least_ratio,
     summed_terms,
     terms_on_the_line,
     visibility,
     visibility_floor,
 )
-from proofs_checks.liu_moitra.shattering import binomial_tail
 from symbolic import Mixture
 from symbolic.enclosures import l1_norm
 from symbolic.tensors import squared_norm

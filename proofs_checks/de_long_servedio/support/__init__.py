@@ -1,0 +1,1 @@
+"""The densities that several records share. No record lives here."""

@@ -1,0 +1,1 @@
+"""Section 6: the covariance and the tails of the Hermite features."""

@@ -1,0 +1,180 @@
+"""The adjusted characteristic function of polynomial Gaussians, and the size of its inverse."""
+
+from fractions import Fraction
+from math import factorial, prod
+
+import numpy as np
+import sympy
+from flint import arb
+from sympy import I, Symbol
+
+from proofs_checks import Erratum, Evidence, claim
+from proofs_checks.bridge import to_numeric_polynomial
+from symbolic import (
+    Gaussian,
+    Mixture,
+    coefficient_norm,
+    coordinates,
+    density_weight,
+    formal_variables,
+    transform_weight,
+)
+from symbolic.enclosures import ball, l1_norm, rational_matrix
+from symbolic.rings import exact
+from symbolic.tensors import coefficients_by_monomial, monomials, total_degree
+
+from ..support.gaussian_arguments import (
+    BASIS,
+    HALF,
+    argue_hermite_weights,
+    argue_mean_square,
+    argue_weights_add,
+)
+from ..support.quadrature import fourier_integral, polynomial_gaussian, to_complex_ball
+from ..support.rational_instances import (
+    basis,
+    random_form,
+    random_gaussian,
+    random_matrix,
+    random_mixture,
+    random_rotation,
+)
+
+TRANSFORM = r"$\tilde f(X) = \sum_j P_j(iX)\, e^{i\mu_j(X) - \Sigma_j(X)/2}$"
+MIXTURE = r"$f = \sum_j Q_j\, N(\mu_j, I + \Sigma_j)$ with real polynomials $Q_j$ of degree at most $c$"
+
+
+@claim(
+    "LM-4.15",
+    "Transform of a mixture of polynomial Gaussians",
+    statement=TRANSFORM + r" for real polynomials $P_j$ of degree at most $c$.",
+    hypotheses=[MIXTURE],
+    uses=["LM-4.10", "LM-4.14"],
+    for_all=["k", "d", "n", "w", "u", "a", "b"],
+    scope=BASIS,
+    false_variants={"wrong sign of Σ": {"share": -HALF}},
+)
+def polynomial_mixture_transform(evidence: Evidence, share: Fraction = HALF) -> None:
+    argue_hermite_weights(evidence, I, share)
+    argue_weights_add(evidence, I)
+    at = sympy.Rational(3, 4)
+    for c in range(evidence.depth(3, 7)):
+        mixture = random_mixture(evidence.rng, 2, 1, c)
+        terms = map(polynomial_gaussian, mixture.weights, mixture.components)
+        enclosed = sum(fourier_integral(term, at) for term in terms) * (ball(at) ** 2 / 2).exp()
+        closed = mixture.adjusted_characteristic_function().subs(Symbol("X"), at)
+        evidence.close(enclosed, to_complex_ball(closed), Fraction(1, 10**12), c=c)
+    for d in (1, 2):
+        mixture, point = random_mixture(evidence.rng, 2, d, 2), random_matrix(evidence.rng, 1, d)
+        value = mixture.density().xreplace(dict(zip(mixture.variables, point, strict=True)))
+        evidence.agree([value], to_numeric_polynomial(mixture).density(np.array(point, dtype=float)), d=d)
+
+
+@claim(
+    "LM-4.19",
+    "Density weights and transform weights correspond",
+    statement=TRANSFORM + r" pairs the $(Q_j)$ one to one with the tuples $(P_j)$ of real polynomials "
+    r"of degree at most $c$.",
+    hypotheses=[MIXTURE],
+    uses=["LM-4.15", "LM-4.18"],
+    for_all=["k", "d", "n", "w", "u", "a", "b"],
+    scope=BASIS + ". So do their images, the monomials in u",
+    false_variants={"wrong sign of Σ": {"share": -HALF}, "onto a lower degree": {"degree_lost": 1}},
+    errata=[
+        Erratum(
+            "missing hypothesis",
+            printed=r"The correspondence is defined through $\tilde f$, for any Gaussians $G_1, \dots, G_k$.",
+            correction=r"Define $P_j$ by the transform of $Q_j G_j$ alone, or take the $G_j$ distinct.",
+            note="With a repeated Gaussian the transform fixes only the sum of its weights. "
+            "The correspondence component by component stands.",
+            fix={"by_component": True},
+        )
+    ],
+)
+def weight_correspondence(
+    evidence: Evidence, by_component: bool = False, share: Fraction = HALF, degree_lost: int = 0
+) -> None:
+    if not by_component:
+        twice = [Gaussian(0, 1)] * 2
+        first, second = (Mixture(q, twice).adjusted_characteristic_function() for q in ([1, 0], [0, 1]))
+        evidence.unequal(first, second, "the transforms of Q = (1, 0) and Q = (0, 1)", G="N(0, 1) twice")
+    argue_hermite_weights(evidence, I, share)
+    argue_weights_add(evidence, I)
+    for d, c in evidence.depth([(1, 4), (2, 2)], [(1, 10), (2, 5), (3, 4)]):
+        gaussian = random_gaussian(evidence.rng, d)
+        weights = [term for m in range(c + 1) for term in basis(coordinates(d), m)]
+        images = [transform_weight(weight, gaussian) for weight in weights]
+        evidence.equal([density_weight(image, gaussian) for image in images], weights, d=d, c=c)
+        targets = [alpha for m in range(c + 1 - degree_lost) for alpha in monomials(d, m)]
+        tables = [coefficients_by_monomial(image, formal_variables(d)) for image in images]
+        matrix = rational_matrix([[table.get(alpha, 0) for alpha in targets] for table in tables])
+        evidence.equal(matrix.rank(), len(weights), "rank", d=d, c=c)
+
+
+@claim(
+    "LM-4.18",
+    "The inverse transform is a polynomial Gaussian of bounded size",
+    statement=r"$\chi\big(i^m p(X)\, e^{i\mu(X) - \Sigma(X)/2}\big) = qG$ for a real polynomial $q$ of "
+    r"degree at most $m$, and $\mathbb{E}_G\, q^2 \le m!\, \|(I+\Sigma)^{-1}\|_{op}^m\, \|v(p)\|^2$.",
+    hypotheses=[r"$p$ is real and homogeneous of degree $m$", r"$G = N(\mu, I + \Sigma)$"],
+    uses=["LM-3.14", "LM-4.16", "LM-4.17"],
+    for_all=["d", "m", "n", "w", "u", "a", "b"],
+    scope="The argument gives q, and its mean square as m! times the squared norm of p in whitened "
+    "variables, which LM-3.14 bounds. Taken as known: linearity, and Fourier inversion for polynomial "
+    "Gaussians",
+    false_variants={
+        "wrong sign of Σ": {"share": -HALF},
+        "no factorial": {"with_factorial": False},
+        "least eigenvalue of the inverse": {"eigenvalue": -1},
+    },
+)
+def inverse_transform_size(
+    evidence: Evidence, share: Fraction = HALF, with_factorial: bool = True, eigenvalue: int = 0
+) -> None:
+    argue_hermite_weights(evidence, I, share)
+    argue_mean_square(evidence, with_factorial)
+    for d, m in evidence.depth([(1, 0), (1, 5), (2, 2), (2, 3), (3, 2)], [(1, 12), (2, 6), (3, 4), (4, 3)]):
+        formal, rotation = formal_variables(d), random_rotation(evidence.rng, d)
+        spectrum = [sympy.Rational(j + 2, 3) for j in range(d)]
+        gaussian = Gaussian(random_matrix(evidence.rng, d, 1), rotation * sympy.diag(*spectrum) * rotation.T)
+        form = random_form(evidence.rng, formal, m)
+        weight = density_weight(form, gaussian)
+        evidence.equal(total_degree(weight, coordinates(d)), m, "degree of q", d=d, m=m)
+        size = (factorial(m) if with_factorial else 1) * coefficient_norm(form, formal) ** 2
+        mean_square, bound = gaussian.expectation(weight**2), size / spectrum[eigenvalue] ** m
+        evidence.at_most(mean_square, bound, "mean square", d=d, m=m)
+
+
+@claim(
+    "LM-4.20",
+    "L1 norm of the inverse transform of a polynomial",
+    statement=r"$\|\chi(i^m p)\|_1 \le \sqrt{m!}\, \|v(p)\|$.",
+    hypotheses=[r"$p$ is real and homogeneous of degree $m$"],
+    uses=["LM-4.18"],
+    for_all=["d", "m", "n", "w", "q"],
+    scope="The argument gives q and its mean square. Taken as known: linearity, and Fourier inversion for "
+    "polynomial Gaussians. The instances are monomials, whose L1 norms factorise",
+    false_variants={
+        "half the bound": {"constant": Fraction(1, 2)},
+        "no factorial": {"with_factorial": False},
+    },
+)
+def inverse_transform_l1_norm(
+    evidence: Evidence, constant: Fraction | int = 1, with_factorial: bool = True
+) -> None:
+    argue_hermite_weights(evidence, I)
+    argue_mean_square(evidence, with_factorial)
+    size, root = Symbol("q", nonnegative=True), Symbol("s", positive=True)
+    evidence.nonnegative(
+        "If s is the root of the mean square, then |q| lies below a function whose mean is the bound",
+        exact(constant) * (size**2 / root + root) / 2 - size,
+    )
+    standard, (variable,) = Gaussian(0, 1), formal_variables(1)
+    degree = evidence.depth(6, 14)
+    norms = [arb(1), *(l1_norm([(density_weight(variable**m, standard),)], 4) for m in range(1, degree + 1))]
+    for d in (1, 2, 3):
+        for m in range(1, degree + 1):
+            for alpha, form in zip(monomials(d, m), basis(formal_variables(d), m), strict=True):
+                square = coefficient_norm(form, formal_variables(d)) ** 2
+                bound = ball(constant) * ball(square * (factorial(m) if with_factorial else 1)).sqrt()
+                evidence.at_most(prod(norms[e] for e in alpha), bound, "L1 norm", d=d, m=m)

@@ -1,0 +1,1 @@
+"""Section 9: the full algorithm."""

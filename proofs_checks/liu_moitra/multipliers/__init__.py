@@ -1,0 +1,1 @@
+"""Section 8: from rough components to an accurate density."""

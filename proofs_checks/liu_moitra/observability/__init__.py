@@ -1,0 +1,1 @@
+"""Section 5: finitely many Hermite moments pin a mixture down in total variation."""

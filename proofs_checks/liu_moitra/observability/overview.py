@@ -1,0 +1,87 @@
+"""The introduction's two claims: moments track total variation, and the components do not."""
+
+from functools import cache
+from itertools import product
+
+from flint import arb
+from sympy import Rational
+
+from proofs_checks import Evidence, claim
+from proofs_checks.bridge import compare_total_variation, orthonormal_moments, to_numeric
+from proofs_checks.hard_instances import DIRECTIONS, moment_matched_pair
+from symbolic import Gaussian, Mixture
+from symbolic.enclosures import l1_norm, overlap
+from symbolic.tensors import squared_norm
+
+from ..support.worst_weights import summed_terms, terms_on_the_line
+
+SPACINGS = [Rational(1, 10**n) for n in (1, 3, 5)]
+
+
+@cache
+def distance(first: Mixture, second: Mixture) -> arb:
+    """The total variation between two mixtures on the line."""
+    return l1_norm(terms_on_the_line(first) + terms_on_the_line(second, -1), digits=4) / 2
+
+
+def separated_pair(change: Rational) -> tuple[Mixture, Mixture]:
+    """Two well separated components, of which the second mixture moves the weights and one mean."""
+    half, wide = Rational(1, 2), Gaussian(-2, 2)
+    moved = Mixture([half + change, half - change], [wide, Gaussian(2 + change, half)])
+    return Mixture([half, half], [wide, Gaussian(2, half)]), moved
+
+
+@claim(
+    "LM-1.3",
+    "Low Hermite moments and total variation track each other",
+    statement=r"For two mixtures of $k$ Gaussians, the distance between their first $O_k(1)$ Hermite moments "
+    "and their total variation distance agree up to logarithmic factors.",
+    hypotheses=["Both mixtures are in regular form"],
+    restates="LM-5.1",
+    scope=r"In one dimension, with the moments up to $4k-2$ and the factor $(4 + \log(1/d_{TV}))^{3k}$",
+    false_variants={"one moment fewer": {"fewer": 1}},
+)
+def moments_track_distance(evidence: Evidence, fewer: int = 0) -> None:
+    families = {
+        (k, direction): [moment_matched_pair(k, spacing, direction) for spacing in SPACINGS]
+        for k, direction in product((1, 2, 3), DIRECTIONS)
+    }
+    for (k, name), pairs in [*families.items(), ((2, "weight"), list(map(separated_pair, SPACINGS)))]:
+        last, distances, gaps = 4 * k - 2 - fewer, [distance(*pair) for pair in pairs], []
+        for (first, second), variation in zip(pairs, distances, strict=True):
+            gaps.append(arb(squared_norm(summed_terms(first, last) - summed_terms(second, last))).sqrt())
+            factor = (4 - variation.log()) ** (3 * k)
+            evidence.at_least(gaps[-1], variation / factor, "moments, from below", k=k, along=name)
+            evidence.at_most(gaps[-1], variation * factor, "moments, from above", k=k, along=name)
+            evidence.constant("TV / moment distance", variation / gaps[-1], k=k, along=name)
+        limits = Rational(9, 10), Rational(11, 10)
+        evidence.exponent("TV", gaps, distances, *limits, against="moment distance", k=k, along=name)
+
+    pair = separated_pair(Rational(1, 4))
+    compare_total_variation(evidence, distance(*pair), *pair)
+    evidence.agree(orthonormal_moments(pair[1], 6), to_numeric(pair[1]).hermite_moments(6))
+
+
+@claim(
+    "LM-1.5",
+    "Corruption hides the components, up to a root of eps",
+    statement=r"From an $\epsilon$-corrupted sample, no method can learn the components of a mixture of $k$ "
+    r"Gaussians to better than $\epsilon^{O(1/k)}$ in total variation.",
+    scope=r"By pairs of mixtures within $\epsilon$, which the adversary can exchange, whose components are "
+    r"all at least $\epsilon^{1/k}/5$ apart",
+    false_variants={"root of order k squared": {"growth": 2}},
+)
+def components_cannot_be_learned(evidence: Evidence, growth: int = 1) -> None:
+    for k in range(1, evidence.depth(6, 9)):
+        pairs = [moment_matched_pair(k, spacing) for spacing in SPACINGS]
+        corruptions = [distance(*pair) for pair in pairs]
+        gaps = [
+            min((1 - overlap(*two)).lower() for two in product(first.components, second.components))
+            for first, second in pairs
+        ]
+        for eps, gap in zip(corruptions, gaps, strict=True):
+            evidence.at_least(gap, eps.root(k**growth) / 5, "component distance", k=k, eps=eps)
+        slope = evidence.exponent("component distance", corruptions, gaps, against="eps", k=k)
+        evidence.constant("k times the exponent", k * slope, worst=min, k=k)
+    pair = moment_matched_pair(2, 1)
+    compare_total_variation(evidence, distance(*pair), *pair)

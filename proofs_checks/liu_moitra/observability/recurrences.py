@@ -1,0 +1,189 @@
+"""The recurrence of the Hermite moments, and why finitely many of them determine a mixture."""
+
+from collections.abc import Sequence
+from math import prod
+
+import sympy
+from sympy import Expr, Rational, Symbol, symbols
+
+from proofs_checks import Erratum, Evidence, claim
+from proofs_checks.bridge import orthonormal_moments, to_numeric, to_numeric_polynomial
+from proofs_checks.definitions import simplicity
+from proofs_checks.hard_instances import DIRECTIONS, moment_matched_pair
+from symbolic import Gaussian, Mixture, Recurrence, annihilator, formal_variables, multivariate_hermite, y
+from symbolic.generating import gaussian_exponential, primary_terms
+from symbolic.operators.recurrences import recurrence_residual
+from symbolic.tensors import coefficients_by_monomial
+
+from ..support.recurrence_argument import (
+    Order,
+    additive_order,
+    argue_recurrence,
+    doubling_order,
+)
+
+ON_THE_LINE = (Gaussian(1, 2), Gaussian(-2, Rational(1, 2)), Gaussian(0, 3), Gaussian(3, 1))
+IN_THE_PLANE = (Gaussian([1, 0], [[2, 1], [1, 1]]), Gaussian([-1, 2], [[1, 0], [0, 3]]))
+SPARE_TERMS = 4
+
+SHAPE = (
+    r"With $\kappa = (m+1)(2^k-1)$ there are polynomials $R_{j,l}(X)$, $j + l \le \kappa$, homogeneous of "
+    r"degree $\kappa-j+l$ and $(O_{k,m}(1), O_{k,m}(1))$-simple in the forms $\mu_i(X), \Sigma_i(X)$, "
+    r"with $R_{\kappa,0} = 1$ and "
+)
+DROPPED = "A term with the factorial of a negative number counts as zero"
+FALSE_RECURRENCES = {"order linear in k": {"order": additive_order}, "index raised by l": {"lag": -1}}
+
+
+def recurrence_of(components: Sequence[Gaussian], degree: int = 0) -> Recurrence:
+    return Recurrence(annihilator([gaussian.forms() for gaussian in components], degree))
+
+
+def integrated_moments(mixture: Mixture, degree: int) -> list[Expr]:
+    """The Hermite moments by integration against the density, with no generating function."""
+    formal = formal_variables(mixture.dimension)
+    return [
+        mixture.expectation(multivariate_hermite(j, formal, mixture.variables)) for j in range(degree + 1)
+    ]
+
+
+def confirm_recurrence(evidence: Evidence, recurrence: Recurrence, terms: list[Expr], **where: int) -> None:
+    evidence.equal(recurrence.residuals(terms), [0] * (len(terms) - recurrence.order), "residuals", **where)
+
+
+def notices_a_wrong_moment(evidence: Evidence, monic: bool = False) -> None:
+    """A recurrence that says anything about the moments must fail once the last of them is changed."""
+    mixture = Mixture([Rational(1, 2)] * 2, ON_THE_LINE[:2])
+    table = recurrence_of(mixture.components).coefficients()
+    if not monic:
+        table = dict.fromkeys(table, sympy.S.Zero)
+    *moments, last = mixture.hermite_moments(3)
+    residual = recurrence_residual(table, [*moments, last + Symbol("X") ** 3], 0)
+    evidence.unequal(residual, 0, "residual of a wrong third moment", k=2, leading_R=table[3, 0])
+
+
+@claim(
+    "LM-2.8",
+    "The Hermite moments of a mixture obey a recurrence",
+    statement=r"For a mixture of $k$ Gaussians there are polynomials $R_{j,l}(X)$ such that, for every $a$, "
+    r"$\sum_{j+l \le 2^k-1} h_{a+j-l}(X) R_{j,l}(X) / (a-l)! = 0$.",
+    uses=["LM-2.7"],
+    restates="LM-5.2",
+    for_all=["k", "a", "mu", "Sigma"],
+    scope="As printed the claim holds only because it is empty. The argument proves the corrected form",
+    false_variants=FALSE_RECURRENCES,
+    errata=[
+        Erratum(
+            "typo",
+            printed=r"Nothing is asked of the $R_{j,l}$.",
+            correction=r"$R_{2^k-1,0} = 1$, and terms with $l > a$ are dropped, as in LM-5.2.",
+            note=r"As printed the claim is empty: taking every $R_{j,l} = 0$ meets it for any sequence.",
+            check=notices_a_wrong_moment,
+            fix={"monic": True},
+        )
+    ],
+)
+def mixture_recurrence(evidence: Evidence, order: Order = doubling_order, lag: int = 1) -> None:
+    argue_recurrence(evidence, order, 0, lag)
+    for components in (*(ON_THE_LINE[:k] for k in range(1, 5)), IN_THE_PLANE):
+        k = len(components)
+        mixture = Mixture([Rational(2 * j + 1, k**2) for j in range(k)], components)
+        last = order(k, 0) + SPARE_TERMS
+        moments = integrated_moments(mixture, last)
+        confirm_recurrence(evidence, recurrence_of(components), moments, k=k, d=mixture.dimension)
+        evidence.agree(orthonormal_moments(mixture, last), to_numeric(mixture).hermite_moments(last))
+
+
+@claim(
+    "LM-5.2",
+    "Moment recurrence for sums of polynomial Gaussians",
+    statement=r"Let $g = \sum_{i \le k} Q_i G_i$. "
+    + SHAPE
+    + r"$\sum_{j,l} h_{a-\kappa+j-l,g}(X) R_{j,l}(X) / (a-\kappa-l)! = 0$ for all $a \ge \kappa$.",
+    hypotheses=[r"$G_i = N(\mu_i, I + \Sigma_i)$ and $\deg Q_i \le m$", DROPPED],
+    uses=["LM-4.10", "LM-4.23", "LM-4.26"],
+    for_all=["k", "m", "a", "mu", "Sigma", "P"],
+    scope=r"Each $Q_i$ enters as the weight $P$, of no higher degree, that LM-4.10 gives it",
+    false_variants=FALSE_RECURRENCES,
+)
+def polynomial_mixture_recurrence(evidence: Evidence, order: Order = doubling_order, lag: int = 1) -> None:
+    argue_recurrence(evidence, order, Symbol("m", integer=True, nonnegative=True), lag)
+    shapes = [(ON_THE_LINE[:k], m) for k in (1, 2, 3) for m in (1, 2)] + [(IN_THE_PLANE, 1)]
+    for components, m in shapes:
+        k, point = len(components), components[0].variables()
+        weights = [(sum(point) + 3 + i) ** m for i in range(k)]
+        mass = Mixture(weights, components).expectation(1)
+        mixture = Mixture([weight / mass for weight in weights], components)
+        last = order(k, m) + SPARE_TERMS
+        moments = integrated_moments(mixture, last)
+        confirm_recurrence(evidence, recurrence_of(components, m), moments, k=k, m=m, d=len(point))
+        evidence.agree(
+            orthonormal_moments(mixture, last), to_numeric_polynomial(mixture).hermite_moments(last)
+        )
+
+
+@claim(
+    "LM-5.3",
+    "Recurrence for the terms of a polynomial combination",
+    statement=r"Let $\sum_j f_j(X) y^j / j! = \sum_{i \le k} P_i(Xy) e^{\mu_i(X) y + \Sigma_i(X) y^2/2}$. "
+    + SHAPE
+    + r"$\sum_{j,l} f_{a-\kappa+j-l}(X) R_{j,l}(X) / (a-\kappa-l)! = 0$ for all $a \ge \kappa$.",
+    hypotheses=[r"$\deg P_i \le m$", DROPPED],
+    uses=["LM-4.23", "LM-4.26"],
+    for_all=["k", "m", "a", "mu", "Sigma", "P"],
+    false_variants=FALSE_RECURRENCES,
+)
+def combination_recurrence(evidence: Evidence, order: Order = doubling_order, lag: int = 1) -> None:
+    argue_recurrence(evidence, order, Symbol("m", integer=True, nonnegative=True), lag)
+    for k, m in [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (3, 0)]:
+        means, excesses, kappa = symbols(f"a:{k}"), symbols(f"b:{k}"), order(k, m)
+        forms = list(zip(means, excesses, strict=True))
+        recurrence = Recurrence(annihilator(forms, m))
+        coefficients = recurrence.coefficients()
+        evidence.equal(coefficients[kappa, 0], 1, "leading coefficient", k=k, m=m)
+        for (j, power), coefficient in coefficients.items():
+            exponents = coefficients_by_monomial(coefficient, means + excesses)
+            degrees = sorted({sum(e[:k]) + 2 * sum(e[k:]) for e in exponents})
+            evidence.equal(degrees, [kappa - j + power], "degree in X", k=k, m=m)
+            size, factors = simplicity(coefficient, means + excesses)
+            evidence.at_most(max(factors, j + power), kappa, "factors / order", k=k, m=m)
+            evidence.constant("size of the coefficients", size, k=k, m=m)
+        weights = [sympy.Poly(symbols(f"p{i}_:{m + 1}"), y).as_expr() for i in range(k)]
+        series = sum(map(prod, zip(weights, map(gaussian_exponential, means, excesses), strict=True)))
+        confirm_recurrence(evidence, recurrence, primary_terms(series, kappa + 2), k=k, m=m)
+
+
+@claim(
+    "LM-2.6",
+    "Finitely many Hermite moments determine a mixture",
+    statement=r"Two mixtures of $k$ Gaussians whose first $O_k(1)$ Hermite moments agree are equal.",
+    hypotheses=["Both are in regular form"],
+    uses=["LM-2.7", "LM-2.8", "LM-2.10"],
+    restates="LM-5.1",
+    for_all=["k", "a", "mu", "Sigma"],
+    scope=r"The argument shows that the first $2^{2k}-1$ suffice, and does not need regular form",
+    false_variants={"2k moments suffice": {"order": additive_order}},
+)
+def moments_determine_mixture(evidence: Evidence, order: Order = doubling_order) -> None:
+    argue_recurrence(evidence, order, 0)
+    a, kappa, gap, power = symbols("a kappa g l", integer=True, nonnegative=True)
+    j = kappa - 1 - gap
+    evidence.nonnegative(
+        "The difference of the mixtures has 2k terms, and its recurrence gives the moment a from earlier "
+        "ones. So if the first vanish then all do, and with them its generating function, which is entire",
+        (a - 1) - (a - kappa + j - power),
+    )
+    mu, sigma, squared_length = symbols("mu Sigma I_X")
+    evidence.step(
+        "At y = i that is a multiple of the characteristic function, which determines a distribution",
+        gaussian_exponential(mu, sigma).subs(y, sympy.I),
+        sympy.exp(squared_length / 2) * sympy.exp(sympy.I * mu - (squared_length + sigma) / 2),
+    )
+    for k in (1, 2, 3):
+        for direction in DIRECTIONS:
+            pair = moment_matched_pair(k, Rational(1, 2), direction)
+            first, second = (mixture.hermite_moments(min(order(2 * k, 0) - 1, 6 * k)) for mixture in pair)
+            evidence.unequal(first, second, "moments of different mixtures", k=k, along=direction)
+            shared = next(m for m, (p, q) in enumerate(zip(first, second, strict=True)) if p != q)
+            evidence.constant("shared moments", shared, k=k, along=direction)
+            evidence.agree(orthonormal_moments(pair[0], shared), to_numeric(pair[0]).hermite_moments(shared))

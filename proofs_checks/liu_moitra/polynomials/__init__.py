@@ -1,0 +1,1 @@
+"""Section 3: polynomials as tensors, and the coefficient norm."""

@@ -1,0 +1,197 @@
+"""The size of polynomials: Gaussian moments, and the coefficient norm under products and substitutions."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import comb
+
+import sympy
+from sympy import Expr, Matrix, Symbol, factorial, symbols
+
+from proofs_checks import Erratum, Evidence, claim
+from symbolic import (
+    Gaussian,
+    Ring,
+    coefficient_norm,
+    coefficient_vector,
+    coordinates,
+    formal_variables,
+    hermite_polynomial,
+)
+from symbolic.enclosures import ball, rational
+
+from ..support.rational_instances import random_form, random_gaussian, random_polynomial, random_rotation
+
+
+@claim(
+    "LM-3.6",
+    "Gaussian hypercontractivity",
+    statement=r"For a universal $c$ and any Gaussian, "
+    r"$\mathbb{E}|f|^q \le (cq)^{mq} (\mathbb{E}|f|^2)^{q/2}$.",
+    hypotheses=[r"$f$ is a polynomial of degree $m$", r"$q$ is an even integer"],
+    scope="q is read as positive. Checked with c = 1/2, which q = 2 shows to be the least possible",
+    false_variants={"smaller constant": {"c": Fraction(2, 5)}, "no growth with q": {"growth": 0}},
+)
+def hypercontractivity(evidence: Evidence, c: Fraction = Fraction(1, 2), growth: int = 1) -> None:
+    (x,), standard = coordinates(1), Gaussian(0, 1)
+    for m in range(evidence.depth(5, 8)):
+        cases = {
+            "Hermite": (hermite_polynomial(m, x), standard),
+            "monomial": (x**m, standard),
+            "random": (random_polynomial(evidence.rng, [x], m), random_gaussian(evidence.rng, 1)),
+            "plane": (random_polynomial(evidence.rng, coordinates(2), m), random_gaussian(evidence.rng, 2)),
+        }
+        for family, (f, gaussian) in cases.items():
+            ring = Ring(gaussian.variables())
+            orders = range(2, 14 if gaussian.dimension == 1 else 8, 2)
+            moments = {q: gaussian.expectation_in(ring, ring(f) ** q).leading_coefficient() for q in orders}
+            for q, moment in moments.items():
+                ratio = moment / moments[2] ** (q // 2)
+                bound = rational(2 * c * Fraction(q, 2) ** growth) ** (m * q)
+                evidence.at_most(ratio, bound, "moment", f=family, m=m, q=q)
+                if m:
+                    name = "c" if q == 2 else "c for q > 2"
+                    evidence.constant(name, ball(ratio).root(m * q) / q, f=family, m=m, q=q)
+
+
+def _product_ratios(evidence: Evidence) -> Iterator[tuple[Expr, int, int, dict[str, object]]]:
+    """‖v(fg)‖² / (‖v(f)‖ ‖v(g)‖)² with the degrees: at random, and at the pairs that reach each extreme."""
+    for d in evidence.depth((2, 3), (2, 3, 4, 5)):
+        formal = formal_variables(d)
+        linear = random_form(evidence.rng, formal, 1)
+        for m1, m2 in combinations_with_replacement(evidence.depth((0, 1, 3), range(6)), 2):
+            pairs = {
+                "random": (random_form(evidence.rng, formal, m1), random_form(evidence.rng, formal, m2)),
+                "aligned": (linear**m1, linear**m2),
+                "disjoint": (formal[0] ** m1, random_form(evidence.rng, formal[1:], m2)),
+            }
+            for name, (f, g) in pairs.items():
+                product, first, second = (coefficient_norm(p, formal) ** 2 for p in (f * g, f, g))
+                yield product / (first * second), m1, m2, {"pair": name, "d": d, "m1": m1, "m2": m2}
+
+
+@claim(
+    "LM-3.12",
+    "The coefficient norm of a product, from above",
+    statement=r"$\|v(fg)\| \le \|v(f)\|\, \|v(g)\|$.",
+    hypotheses=[r"$f$ and $g$ are homogeneous"],
+    for_all=["m_1", "m_2", "S", "s", "t"],
+    scope="In any dimension: s stands for a sum of products of coefficients, and t for one more",
+    false_variants={"smaller constant": {"constant": Fraction(99, 100)}},
+)
+def product_norm_from_above(evidence: Evidence, constant: Fraction | int = 1) -> None:
+    m1, m2 = symbols("m_1 m_2", integer=True, nonnegative=True)
+    (p, q, total), (s, t) = symbols("p q S", positive=True), symbols("s t", real=True)
+    evidence.step(
+        "The norm divides each squared coefficient by the monomial's own coefficient M in a power of S, the "
+        "sum of all the variables. So M of a monomial of fg is the sum of M·M over the ways to split it",
+        total**m1 * total**m2,
+        total ** (m1 + m2),
+    )
+    evidence.nonnegative(
+        "Merging splittings of weights p and q, one at a time, never raises the weighted sum of squares",
+        constant * (s**2 / p + t**2 / q) - (s + t) ** 2 / (p + q),
+    )
+    for ratio, _, _, where in _product_ratios(evidence):
+        evidence.at_most(ratio, constant**2, "squared norm", **where)
+
+
+@claim(
+    "LM-3.13",
+    "The coefficient norm of a product, from below",
+    statement=r"$\|v(fg)\| \ge \Omega_m(1)\, \|v(f)\|\, \|v(g)\|$.",
+    hypotheses=[r"$f$ and $g$ are homogeneous of degrees $m_1, m_2 \le m$"],
+    scope="Checked with the constant binomial(m1 + m2, m1)^(-1/2), which disjoint variables attain",
+    false_variants={"linear in the degree": {"binomial": False}},
+)
+def product_norm_from_below(evidence: Evidence, binomial: bool = True) -> None:
+    for ratio, m1, m2, where in _product_ratios(evidence):
+        loss = comb(m1 + m2, m1) if binomial else m1 + m2 + 1
+        evidence.at_least(ratio, Fraction(1, loss), "squared norm", **where)
+        evidence.constant("least norm ratio", ball(ratio).sqrt(), min, **where)
+
+
+def _substituted_vector(evidence: Evidence, transposed: bool = False) -> None:
+    formal, shear = formal_variables(2), Matrix([[1, 1], [0, 1]])
+    f, matrix = formal[0] ** 2, shear.T if transposed else shear
+    after = f.xreplace(dict(zip(formal, shear * Matrix(formal), strict=True)))
+    claimed = sympy.kronecker_product(matrix, matrix) * coefficient_vector(f, formal)
+    evidence.equal(list(coefficient_vector(after, formal)), list(claimed), f=f, matrix=shear.tolist())
+
+
+@claim(
+    "LM-3.14",
+    "The coefficient norm under a linear substitution",
+    statement=r"$\|v(f(\Sigma X))\| \le \|\Sigma\|_{op}^m\, \|v(f)\|$.",
+    hypotheses=[r"$f$ is homogeneous of degree $m$", r"$\Sigma$ is any $d \times d$ matrix"],
+    for_all=["m", "p", "q", "W", "sigma"],
+    scope="In any dimension; p and q are the exponents of the rotated pair. Taken as known: every matrix is "
+    "a diagonal one between products of plane rotations and changes of sign",
+    false_variants={"one power fewer": {"powers_lost": 1}},
+    errata=[
+        Erratum(
+            "proof",
+            printed=r"$v(f(\Sigma X)) = (\Sigma \otimes \dots \otimes \Sigma)\, v(f)$ for any matrix.",
+            correction=r"Each factor is $\Sigma^T$.",
+            note="The two differ unless the matrix is symmetric. They have the same operator norm, so the "
+            "statement stands.",
+            check=_substituted_vector,
+            fix={"transposed": True},
+        )
+    ],
+)
+def substitution_norm(evidence: Evidence, powers_lost: int = 0) -> None:
+    _argue_rotation_invariance(evidence)
+    _argue_diagonal_scaling(evidence, powers_lost)
+    formal = formal_variables(3)
+    for m in range(evidence.depth(4, 8)):
+        f = random_form(evidence.rng, formal, m)
+        size = coefficient_norm(f, formal) ** 2
+        evidence.equal(coefficient_vector(f, formal).norm() ** 2, size, "the flattened tensor", m=m)
+        for kind, spectrum in {
+            "scaled rotation": (2, 2, 2),
+            "general": (3, 2, 1),
+            "singular": (2, 1, 0),
+        }.items():
+            left, right = random_rotation(evidence.rng, 3), random_rotation(evidence.rng, 3)
+            image = left * sympy.diag(*spectrum) * right * Matrix(formal)
+            after = coefficient_norm(f.xreplace(dict(zip(formal, image, strict=True))), formal) ** 2
+            evidence.at_most(
+                after, size * spectrum[0] ** (2 * (m - powers_lost)), "squared norm", matrix=kind, m=m
+            )
+
+
+def _argue_rotation_invariance(evidence: Evidence) -> None:
+    p, q = symbols("p q", integer=True, nonnegative=True)
+    (first, second), others = symbols("X_1 X_2", positive=True), Symbol("W", positive=True)
+
+    def turn(monomial: Expr) -> Expr:
+        return sympy.expand(first * monomial.diff(second) - second * monomial.diff(first))
+
+    lower, upper = first**p * second ** (q + 1), first ** (p + 1) * second**q
+    up, down = (q + 1), -(p + 1)
+    evidence.step(
+        "The generator of a plane rotation moves one exponent from each variable of the pair to the other",
+        [turn(lower), turn(upper)],
+        [up * upper - p * lower * second / first, down * lower + q * upper * first / second],
+    )
+    weights = factorial(p + 1) * factorial(q), factorial(p) * factorial(q + 1)
+    evidence.step(
+        "It is skew for the norm, whose weights are the factorials of the exponents times a factor W from "
+        "the other variables. So rotations keep the norm, as do changes of sign",
+        up * weights[0] * others,
+        -down * weights[1] * others,
+    )
+
+
+def _argue_diagonal_scaling(evidence: Evidence, powers_lost: int) -> None:
+    sigma, slack, gain, spare = symbols("sigma epsilon G delta", nonnegative=True)
+    largest = sigma + slack
+    evidence.induction(
+        "A diagonal matrix scales each monomial by a product G of m entries, which the m-th power of the "
+        "largest exceeds by some δ. After one more factor σ, short of the largest by ε, the excess is "
+        "again a sum of non-negative terms",
+        over="m",
+        base=(largest**-powers_lost, 1),
+        step=(largest * (gain + spare) - sigma * gain, slack * gain + largest * spare),
+    )

@@ -1,0 +1,1 @@
+"""The instances and arguments that several records share. No record lives here."""

@@ -1,0 +1,1 @@
+"""Gaussians and their mixtures with exact parameters: moments, transforms and feature covariances."""

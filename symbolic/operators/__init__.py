@@ -1,0 +1,1 @@
+"""Differential operators in y, those that kill a generating function, and the recurrences that follow."""
