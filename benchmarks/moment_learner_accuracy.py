@@ -14,17 +14,18 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 from proofs_checks.liu_moitra.moment_estimation.iteration import ITERATIONS, one_shot_errors, worst_errors
-from proofs_checks.liu_moitra.multipliers.fit import WAYS_OFF, off_by
 from proofs_checks.liu_moitra.support.population import (
     GRID,
     OVERLAPPING,
     POPULATION,
     STANDARD,
     TWO_CLUSTERS,
+    WAYS_OFF,
     attacked,
     distance,
     expecting_pile_ups,
     masses,
+    off_by,
 )
 from verifygmm import GaussianMixture, HermiteMixtureDensity, robust_hermite_moments
 from verifygmm.distributions import Density

@@ -1,4 +1,4 @@
-"""Carrying a mixture from one layer to the other, so that a check can compare what they make of it."""
+"""The same quantity by independent routes: a mixture carried to the other layer, and the comparisons."""
 
 from itertools import product
 from math import factorial, prod
@@ -7,9 +7,10 @@ import numpy as np
 import sympy
 from flint import arb
 from numpy.polynomial.hermite_e import hermegauss
+from sympy import Expr
 
 from proofs_checks.harness.evidence import Evidence
-from symbolic import Gaussian, Mixture, formal_variables
+from symbolic import Gaussian, Mixture, formal_variables, multivariate_hermite
 from symbolic.tensors import coefficients_by_monomial, multinomial
 from verifygmm.arrays import Array
 from verifygmm.distributions import GaussianMixture, PolynomialGaussianMixture, total_variation
@@ -47,7 +48,7 @@ def to_numeric_polynomial(mixture: Mixture) -> PolynomialGaussianMixture:
     return PolynomialGaussianMixture(means, covariances, np.array(values) @ projection)
 
 
-def orthonormal_moments(mixture: Mixture, degree: int) -> list[sympy.Expr]:
+def orthonormal_moments(mixture: Mixture, degree: int) -> list[Expr]:
     """The exact Hermite moments, in the basis He_α / √α! and the order of `verifygmm.hermite`."""
     total = sympy.Add(*mixture.hermite_moments(degree))
     coefficients = coefficients_by_monomial(total, formal_variables(mixture.dimension))
@@ -55,6 +56,22 @@ def orthonormal_moments(mixture: Mixture, degree: int) -> list[sympy.Expr]:
         coefficients.get(tuple(alpha), 0) / (multinomial(alpha) * sympy.sqrt(prod(map(factorial, alpha))))
         for alpha in multi_indices(mixture.dimension, degree).tolist()
     ]
+
+
+def integrated_moments(mixture: Mixture, degree: int) -> list[Expr]:
+    """The Hermite moments by integration against the density, with no generating function."""
+    formal = formal_variables(mixture.dimension)
+    return [
+        mixture.expectation(multivariate_hermite(j, formal, mixture.variables)) for j in range(degree + 1)
+    ]
+
+
+def compare_moments(evidence: Evidence, mixture: Mixture, degree: int) -> None:
+    """Both layers find the same Hermite moments up to this degree."""
+    constant = all(weight.is_number for weight in mixture.weights)
+    numeric = to_numeric(mixture) if constant else to_numeric_polynomial(mixture)
+    exact = orthonormal_moments(mixture, degree)
+    evidence.agree(exact, numeric.hermite_moments(degree), d=mixture.dimension, degree=degree)
 
 
 def compare_total_variation(evidence: Evidence, exact: arb, first: Mixture, second: Mixture) -> None:

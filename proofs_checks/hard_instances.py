@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 from sympy import Rational
 
 from symbolic import Gaussian, Mixture
-from symbolic.rings import exact, natural
+from symbolic.inputs import exact, natural
 
 Direction = Literal["mean", "variance", "both"]
 DIRECTIONS: tuple[Direction, ...] = get_args(Direction)

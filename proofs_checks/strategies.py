@@ -12,16 +12,13 @@ Each shrinks towards few components, one dimension and the standard Gaussian.
 'refuted'
 """
 
-from math import prod
-
 import sympy
 from hypothesis import strategies as st
 from sympy import Expr, Rational
 
 from proofs_checks import hard_instances
 from symbolic import Gaussian, Mixture, coordinates
-from symbolic.rings import exact
-from symbolic.tensors import monomials
+from symbolic.tensors import monomial_basis
 
 __all__ = ["gaussians", "merging_mixtures", "mixtures", "moment_matched_pairs", "polynomial_mixtures"]
 
@@ -54,7 +51,7 @@ def polynomial_mixtures(
     """Sums of polynomial Gaussians, of any sign and mass: the zero polynomial is a weight too."""
     components = draw(mixtures(max_components, max_dimension)).components
     point, degree = coordinates(components[0].dimension), draw(st.integers(0, max_degree))
-    basis = [prod(map(pow, point, alpha)) for m in range(degree + 1) for alpha in monomials(len(point), m)]
+    basis = monomial_basis(point, degree, homogeneous=False)
     return Mixture([sum(draw(_quarters) * term for term in basis) for _ in components], components)
 
 
@@ -77,4 +74,4 @@ _approaches = st.tuples(_spacings, _directions, _quarters, _scales)
 
 def _weights(k: int) -> st.SearchStrategy[list[Expr]]:
     counts = st.lists(st.integers(1, 50), min_size=k, max_size=k)
-    return counts.map(lambda parts: [exact(part) / sum(parts) for part in parts])
+    return counts.map(lambda parts: [Rational(part, sum(parts)) for part in parts])

@@ -9,7 +9,8 @@ from flint import fmpq_mpoly
 from sympy import Expr
 
 from symbolic.hermite import hermite_sequence
-from symbolic.rings import Ring, exact, generators_of, natural, refuse_namesakes
+from symbolic.inputs import exact, natural
+from symbolic.rings import Ring, generators_of, refuse_namesakes
 from symbolic.variables import y
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from sympy import Expr
 
-from symbolic.rings import Ring, exact, natural
+from symbolic.inputs import exact, natural
+from symbolic.rings import Ring
 
 
 def _hermite_stream(x: Any, variance: Any) -> Iterator[Any]:

@@ -2,44 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cmp_to_key
-from numbers import Integral
 from typing import Any
 
 import sympy
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from sympy import Add, Expr, Mul, Pow, Rational, Symbol
 
+from symbolic.inputs import exact
+
 CANONICAL_ORDER = cmp_to_key(sympy.Basic.compare)
-
-
-def exact(value: Any) -> Expr:
-    """Read a number or an expression exactly. A float means its shortest decimal; text is refused.
-
-    >>> exact(0.1), exact(fmpq(2, 6))
-    (1/10, 1/3)
-    """
-    if isinstance(value, fmpq | fmpz):
-        return Rational(int(value.numerator), int(value.denominator))
-    try:
-        expression = sympy.sympify(value, strict=True)  # strict: converts numbers, never parses text
-    except sympy.SympifyError:
-        expression = None
-    if not isinstance(expression, Expr) or expression.is_Matrix:
-        raise ValueError(f"expected a number or a SymPy expression, got {value!r}")
-    if expression.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo):
-        raise ValueError(f"expected a finite value, got {value!r}")
-    return expression.xreplace({number: _decimal(number) for number in expression.atoms(sympy.Float)})
-
-
-def _decimal(number: sympy.Float) -> Rational:
-    return Rational(repr(float(number)) if number == sympy.Float(float(number)) else str(number))
-
-
-def natural(value: Any, name: str, least: int = 0) -> int:
-    """Return ``value`` as an int, or refuse it by name unless it is an integer of at least ``least``."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be an integer of at least {least}, got {value!r}")
-    return int(value)
 
 
 def _as_power(expression: Expr) -> tuple[Expr, int] | None:

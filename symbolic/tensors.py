@@ -10,7 +10,8 @@ import sympy
 from flint import fmpq, fmpq_mpoly
 from sympy import Expr, ImmutableDenseNDimArray, ImmutableMatrix, Symbol
 
-from symbolic.rings import Ring, exact
+from symbolic.inputs import TooLargeError, exact
+from symbolic.rings import Ring
 
 MAX_TENSOR_ENTRIES = 10**6
 
@@ -35,6 +36,25 @@ def monomials(dimension: int, degree: int) -> list[Exponents]:
     if dimension == 1:
         return [(degree,)]
     return [(e, *rest) for e in range(degree, -1, -1) for rest in monomials(dimension - 1, degree - e)]
+
+
+def monomials_up_to(dimension: int, degree: int) -> list[Exponents]:
+    """List those of every degree from 0 to this one.
+
+    >>> monomials_up_to(2, 1)
+    [(0, 0), (1, 0), (0, 1)]
+    """
+    return [alpha for m in range(degree + 1) for alpha in monomials(dimension, m)]
+
+
+def monomial_basis(variables: Sequence[Symbol], degree: int, homogeneous: bool = True) -> list[Expr]:
+    """The monomials themselves: those of exactly this degree, or else all up to it.
+
+    >>> monomial_basis(sympy.symbols("u v"), 2)
+    [u**2, u*v, v**2]
+    """
+    exponents = (monomials if homogeneous else monomials_up_to)(len(variables), degree)
+    return [sympy.Mul(*map(pow, variables, alpha)) for alpha in exponents]
 
 
 def squared_norm(polynomial: fmpq_mpoly, dimension: int | None = None) -> fmpq:
@@ -103,7 +123,9 @@ def _flat_tensor(polynomial: Any, blocks: Sequence[Sequence[Symbol]]) -> tuple[l
     degrees = list(found.pop())
     shapes = [(len(block), degree) for block, degree in zip(blocks, degrees, strict=True)]
     if (size := prod(d**m for d, m in shapes)) > MAX_TENSOR_ENTRIES:
-        raise ValueError(f"the tensor would have {size:,} entries, over the limit of {MAX_TENSOR_ENTRIES:,}")
+        raise TooLargeError(
+            f"the tensor would have {size:,} entries, over the limit of {MAX_TENSOR_ENTRIES:,}"
+        )
     axes = [[tuple(map(index.count, range(d))) for index in product(range(d), repeat=m)] for d, m in shapes]
     return [entries.get(key, sympy.S.Zero) for key in product(*axes)], degrees
 

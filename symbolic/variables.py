@@ -2,7 +2,7 @@
 
 from sympy import Symbol
 
-from symbolic.rings import natural
+from symbolic.inputs import natural
 
 y = Symbol("y")
 """The variable of every generating function, which operators differentiate."""

@@ -12,7 +12,6 @@ from proofs_checks import Erratum, Evidence, claim
 from symbolic.piecewise import StepFunction
 from verifygmm.fourier import paper
 
-from .arguments import bound, nonnegative_symbols
 from .support.instances import STAIRS, random_steps
 from .support.targets import isotropic, l1_error, twin
 
@@ -129,11 +128,11 @@ def normalisation(evidence: Evidence, factor: int = 2) -> None:
     evidence.step(
         "The new error is the old one plus 1 - Z times a density", h / mass - f, h - f + (1 - mass) * h / mass
     )
-    excess, deficit = nonnegative_symbols("P N")
+    excess, deficit = sympy.symbols("P N", nonnegative=True)
     error = excess + deficit
     why = "With P and N the masses by which h lies above and below f, Z - 1 = P - N; take either sign of it"
     for sign in (1, -1):
-        bound(evidence, why, error + sign * (excess - deficit), factor * error)
+        evidence.bound(why, error + sign * (excess - deficit), factor * error)
     for d in [1, 2] * evidence.depth(5, 50):
         target = random_steps(evidence.rng, d, 3)
         rough = StepFunction(

@@ -3,13 +3,13 @@
 from itertools import pairwise, product
 
 import numpy as np
+import sympy
 from flint import fmpq, fmpq_mat
 
 from proofs_checks import Erratum, Evidence, claim
 from symbolic.piecewise import StepFunction
 from verifygmm.fourier import paper
 
-from .arguments import bound, nonnegative_symbols
 from .support.instances import random_steps
 
 SCALES = [fmpq(1, 1000), fmpq(1, 30), fmpq(1, 2)]
@@ -38,14 +38,14 @@ def _conditioned(density: StepFunction, centre: fmpq, radius: fmpq) -> tuple[Ste
     false_variants={"conditioning is free": {"per_mass": 0, "per_shift": 1}},
 )
 def conditioning(evidence: Evidence, per_mass: int = 4, per_shift: int = 2) -> None:
-    c, kappa, delta, odds, spare = nonnegative_symbols("c kappa delta u s")
+    c, kappa, delta, odds, spare = sympy.symbols("c kappa delta u s", nonnegative=True)
     missed = odds / (2 + 2 * odds)
     why = (
         "Let B miss a mass m = u/(2+2u), so that f = (1-m) f_B + m f_err. A shift moves f by at most cκ "
         "and f_err by at most 2, so by the triangle inequality it moves f_B by at most (cκ + 2m)/(1-m)"
     )
-    bound(evidence, why, (c * kappa + 2 * missed) / (1 - missed), per_mass * missed + per_shift * c * kappa)
-    bound(evidence, "And m = δ - s is at most δ", per_mass * (delta - spare), per_mass * delta)
+    evidence.bound(why, (c * kappa + 2 * missed) / (1 - missed), per_mass * missed + per_shift * c * kappa)
+    evidence.bound("And m = δ - s is at most δ", per_mass * (delta - spare), per_mass * delta)
     for density in [PLATEAU, *(random_steps(evidence.rng) for _ in range(evidence.depth(5, 50)))]:
         for radius, scale in product([fmpq(3, 5), fmpq(9, 10), fmpq(3, 2)], SCALES):
             inside, mass = _conditioned(density, fmpq(0), radius)

@@ -11,11 +11,10 @@ import sympy
 from flint import arb, fmpq
 
 from proofs_checks import Erratum, Evidence, claim
-from symbolic.enclosures import rational
+from symbolic.inputs import rational
 from symbolic.piecewise import StepFunction, checkerboard
 from verifygmm.fourier import paper
 
-from .arguments import bound, nonnegative_symbols
 from .support.instances import random_steps
 
 
@@ -30,10 +29,10 @@ from .support.instances import random_steps
 )
 def bounded_ratio(evidence: Evidence, factor: Fraction = Fraction(1)) -> None:
     f, limit = sympy.symbols("f C", positive=True)
-    (slack,) = nonnegative_symbols("s")
+    slack = sympy.Symbol("s", nonnegative=True)
     integrand = f * sympy.expand_log(sympy.log(f / (f * sympy.exp(slack) / limit)))
     why = "The integrand is at most f ln C, and f integrates to 1"
-    bound(evidence, why, integrand, sympy.Rational(factor) * f * sympy.log(limit))
+    evidence.bound(why, integrand, sympy.Rational(factor) * f * sympy.log(limit))
     lopsided = StepFunction([[-1, 0, 1]], [1, 99]).normalised()
     pairs = [
         (random_steps(evidence.rng, d, 3), random_steps(evidence.rng, d, 3))

@@ -12,12 +12,19 @@ from proofs_checks import Erratum, Evidence, claim
 from symbolic.piecewise import PiecewisePolynomial
 from verifygmm.fourier.paper import empirical_coefficients, synthesise
 
-from .arguments import wave_integral
 from .support.instances import BOX, SHAPES, STAIRS
 
 d = sympy.Symbol("d", integer=True, positive=True)
 xi, gap = sympy.Symbol("xi", integer=True), sympy.Symbol("k", integer=True, nonzero=True)
 f, g = sympy.Function("f"), sympy.Function("g")
+
+
+def _wave_integral(frequency: sympy.Expr) -> sympy.Expr:
+    """The integral of exp(πi frequency x) over [-1, 1], for a frequency that is either 0 or never 0."""
+    x = sympy.Symbol("x", real=True)
+    wave = sympy.exp(sympy.pi * sympy.I * frequency * x)
+    antiderivative = x if frequency == 0 else wave / (sympy.pi * sympy.I * frequency)
+    return sympy.expand_complex(antiderivative.subs(x, 1) - antiderivative.subs(x, -1))
 
 
 def _coefficients(function: PiecewisePolynomial, cutoff: int) -> np.ndarray:
@@ -70,8 +77,8 @@ def convolution_theorem(evidence: Evidence, sign: int = 1) -> None:
     false_variants={"no factor 2^-d": {"side": 1}, "factor 4^-d": {"side": 4}},
 )
 def parseval(evidence: Evidence, side: int = 2) -> None:
-    evidence.step("Waves that differ in some coordinate are orthogonal", wave_integral(gap), 0)
-    squared_norm = wave_integral(sympy.S.Zero) ** d
+    evidence.step("Waves that differ in some coordinate are orthogonal", _wave_integral(gap), 0)
+    squared_norm = _wave_integral(sympy.S.Zero) ** d
     evidence.step(
         "The projection on each wave has the stated squared norm, and those of orthogonal waves add up",
         (f(xi) / squared_norm) ** 2 * squared_norm,
@@ -111,20 +118,20 @@ def parseval(evidence: Evidence, side: int = 2) -> None:
 )
 def inversion(evidence: Evidence, sign: int = 1, side: int = 2) -> None:
     evidence.equal(
-        wave_integral(sympy.Integer(1 + sign)), 2, "twice the coefficient at 1", g="indicator of 1"
+        _wave_integral(sympy.Integer(1 + sign)), 2, "twice the coefficient at 1", g="indicator of 1"
     )
     evidence.step(
-        "In one coordinate, a term of another frequency adds nothing", wave_integral(xi + gap + sign * xi), 0
+        "In one coordinate, a term of another frequency adds nothing", _wave_integral(xi + gap + sign * xi), 0
     )
     evidence.step(
         "The term of the same frequency gains a factor in each coordinate, which the weight cancels",
-        g(xi) * wave_integral(xi + sign * xi) ** d,
+        g(xi) * _wave_integral(xi + sign * xi) ** d,
         g(xi) * side**d,
     )
     evidence.step(
         "So the terms are orthogonal. Their squared norms are summable, so the partial sums converge in L2, "
         "and the coefficients follow them",
-        (abs(g(xi)) / side**d) ** 2 * wave_integral(sympy.S.Zero) ** d,
+        (abs(g(xi)) / side**d) ** 2 * _wave_integral(sympy.S.Zero) ** d,
         abs(g(xi)) ** 2 / 2**d,
     )
     triangle = SHAPES["triangle"]

@@ -12,7 +12,6 @@ from proofs_checks import Erratum, Evidence, claim
 from symbolic.piecewise import StepFunction, checkerboard
 from verifygmm.fourier import paper
 
-from .arguments import bound, nonnegative_symbols
 from .support.instances import extreme_patterns
 
 FAMILY = (
@@ -23,7 +22,7 @@ SIZES = [(1, 1), (4, 1), (32, 1), (1, 2), (4, 2), (2, 3)]
 DIAGONALS = {1: [fmpq(1)], 2: [fmpq(3, 5), fmpq(-4, 5)], 3: [fmpq(2, 3), fmpq(2, 3), fmpq(1, 3)]}
 
 T, d, cells = sympy.symbols("T d n", positive=True)
-kappa, raised, slack, beyond = nonnegative_symbols("kappa z s u")
+kappa, raised, slack, beyond = sympy.symbols("kappa z s u", nonnegative=True)
 PER_SHIFT = sympy.Rational(5, 2)
 
 
@@ -52,9 +51,9 @@ def axis_shift(evidence: Evidence, power: int = 1) -> None:
         kappa * (4 * T + 1) / (2 * T**2),
     )
     why = "Raising z cells only enlarges the normaliser"
-    bound(evidence, why, 1 / (cells + raised), 1 / cells)
+    evidence.bound(why, 1 / (cells + raised), 1 / cells)
     most, stated = (value.subs(T, 1 + beyond) for value in ((4 * T + 1) / (2 * T**2), PER_SHIFT / T**power))
-    bound(evidence, "T = 1 + u is at least 1", most, stated)
+    evidence.bound("T = 1 + u is at least 1", most, stated)
     for (board, half_side, dimension, name), step in product(_boards(evidence), [fmpq(1, 7), fmpq(99, 100)]):
         distance = board.shift_distance([step] + [0] * (dimension - 1))
         where = {"T": half_side, "d": dimension, "pattern": name, "kappa": step}
@@ -76,7 +75,7 @@ def axis_shift(evidence: Evidence, power: int = 1) -> None:
     false_variants={"no factor sqrt d": {"power": 0}},
 )
 def any_shift(evidence: Evidence, power: int = 1) -> None:
-    total, squares, entry = nonnegative_symbols("S Q v")
+    total, squares, entry = sympy.symbols("S Q v", nonnegative=True)
     evidence.induction(
         "With S the sum of d absolute entries and Q that of their squares, d Q - S² stays non-negative when "
         "an entry v is added",
@@ -89,7 +88,7 @@ def any_shift(evidence: Evidence, power: int = 1) -> None:
     )
     why = "Shift along one axis at a time and add up DLS-43; a unit vector has S <= √d"
     per_entry = PER_SHIFT * kappa / T
-    bound(evidence, why, per_entry * sympy.sqrt(d), per_entry * sympy.sqrt(d**power))
+    evidence.bound(why, per_entry * sympy.sqrt(d), per_entry * sympy.sqrt(d**power))
     for (board, half_side, dimension, name), step in product(_boards(evidence), [fmpq(1, 50), fmpq(9, 10)]):
         distance = board.shift_distance([step * v for v in DIAGONALS[dimension]])
         limit = 5 * step * arb(dimension**power).sqrt() / (2 * half_side)
@@ -110,7 +109,7 @@ def family_is_shift_invariant(evidence: Evidence, growth: int = 1) -> None:
     pieces, length = sympy.symbols("n kappa", positive=True)
     rate = PER_SHIFT * sympy.sqrt(d) / T
     why = "Cut a shift of length κ - s into n equal ones shorter than 1, and add up DLS-44"
-    bound(evidence, why, pieces * rate * (length - slack) / pieces, rate * length**growth)
+    evidence.bound(why, pieces * rate * (length - slack) / pieces, rate * length**growth)
     for (board, half_side, dimension, name), step in product(_boards(evidence), [fmpq(1, 3), fmpq(7, 2)]):
         distance = board.shift_distance([step * v for v in DIAGONALS[dimension]])
         limit = 5 * step**growth * arb(dimension).sqrt() / (2 * half_side)
@@ -136,8 +135,8 @@ def family_divergence(evidence: Evidence, power: int = 1) -> None:
         "ratio"
     )
     ratio, most = (T + 1) / (T * cells + raised) * (T + 1) * cells / T, (1 + 1 / T**power) ** 2
-    bound(evidence, why, ratio, most)
-    bound(evidence, "At T = 1 + u that ratio is at most 4", most.subs(T, 1 + beyond), sympy.Integer(4))
+    evidence.bound(why, ratio, most)
+    evidence.bound("At T = 1 + u that ratio is at most 4", most.subs(T, 1 + beyond), 4)
     for half_side, dimension in SIZES:
         boards = map(checkerboard, extreme_patterns(half_side, dimension, evidence.rng).values())
         for first, second in combinations(boards, 2):
@@ -173,7 +172,7 @@ def family_separation(evidence: Evidence, balanced: bool = False, power: int = 1
         "Half of the cells are raised, so both densities have the normaliser Z, and each of the ρn + s "
         "cells that differ adds 1/Z"
     )
-    bound(evidence, why, 2 * share / (2 * T**power + 1), differing / normaliser)
+    evidence.bound(why, 2 * share / (2 * T**power + 1), differing / normaliser)
     for half_side, dimension, size in [(16, 1, 8), (4, 2, 8), (2, 3, 4)]:
         members = paper.checkerboard_family(half_side, dimension, size, evidence.rng)
         patterns = [member.bits for member in members]

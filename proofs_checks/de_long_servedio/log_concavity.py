@@ -10,12 +10,11 @@ import sympy
 from flint import arb, fmpq
 
 from proofs_checks import Erratum, Evidence, claim
-from symbolic.enclosures import rational
+from symbolic.inputs import rational
 from symbolic.piecewise import StepFunction
 from verifygmm.distributions import GaussianMixture
 from verifygmm.fourier import paper
 
-from .arguments import bound, nonnegative_symbols
 from .support.instances import LOG_CONCAVE
 
 DIRECTIONS = [[fmpq(1)], [fmpq(3, 5), fmpq(4, 5)], [fmpq(1, 2)] * 4]
@@ -110,7 +109,7 @@ def log_concave_regularity(
 )
 def one_dimensional_shift(evidence: Evidence, constant: int = 3) -> None:
     antiderivative, (t, crossing, reach) = sympy.Function("L"), sympy.symbols("t s R", real=True)
-    h, top, left, right = nonnegative_symbols("h M W_l W_r")
+    h, top, left, right = sympy.symbols("h M W_l W_r", nonnegative=True)
     window = antiderivative(t + h) - antiderivative(t)
     slope = antiderivative(t).diff(t)
     evidence.step(
@@ -126,8 +125,8 @@ def one_dimensional_shift(evidence: Evidence, constant: int = 3) -> None:
         2 * at[1] - at[0] - at[2],
     )
     why = "W(s) is at most h times the maximum M, and W at the two ends is not negative"
-    bound(evidence, why, 2 * h * top - left - right, 2 * h * top)
-    bound(evidence, "The stated bound is at least that", 2 * h * top, constant * h * top)
+    evidence.bound(why, 2 * h * top - left - right, 2 * h * top)
+    evidence.bound("The stated bound is at least that", 2 * h * top, constant * h * top)
     for (name, shape), step in product(LOG_CONCAVE.items(), SCALES):
         distance, size = (shape.affine(1, step) - shape).norm(1), step * shape.norm(math.inf)
         evidence.at_most(distance, constant * size, "distance", shape=name, h=step)

@@ -8,11 +8,9 @@ import sympy
 from flint import arb, fmpq
 
 from proofs_checks import Erratum, Evidence, claim
-from symbolic.enclosures import rational
+from symbolic.inputs import rational
 from symbolic.piecewise import bump_height, bump_squared_norm, bump_transform, mollifier_transform
 from verifygmm.fourier import paper
-
-from .arguments import bound, nonnegative_symbols
 
 
 def _envelope(frequency: fmpq, root: Fraction) -> arb:
@@ -116,7 +114,7 @@ def mollifier_norms(
 ) -> None:
     evidence.close(bump_height(), Fraction(height), Fraction(10, 10 ** (len(height) - 1)), "c0")
     c0, gamma = sympy.symbols("c_0 gamma", positive=True)
-    s, earlier, short, factor = nonnegative_symbols("s P u q")
+    s, earlier, short, factor = sympy.symbols("s P u q", nonnegative=True)
     square = s / (1 + s)
     evidence.nonnegative(
         "Every x² below 1 is s/(1+s), where the exponent x²/(1-x²) is", square / (1 - square)
@@ -137,4 +135,4 @@ def mollifier_norms(
         evidence.at_most(squared_norm, top**norm_power, "squared norm", gamma=width, d=dimension)
         evidence.agree([top], paper.mollifier(np.zeros((1, dimension)), float(width)))
     why = "A value P is short of the height by u, so P² is at most the height times P, which integrates to 1"
-    bound(evidence, why, earlier**2, (earlier + short) ** norm_power * earlier)
+    evidence.bound(why, earlier**2, (earlier + short) ** norm_power * earlier)

@@ -9,11 +9,10 @@ import sympy
 from flint import arb, fmpq
 
 from proofs_checks import Evidence, claim
-from symbolic.enclosures import rational
+from symbolic.inputs import rational
 from symbolic.piecewise import PiecewisePolynomial
 from verifygmm.fourier import paper
 
-from .arguments import bound, nonnegative_symbols
 from .support.instances import SHAPES
 
 TAIL_BOUND = r"$\Pr[\|x - \mu\| > t] \le g(t)$ for all $t > 0$, and $I_g = \int_0^\infty g(\sqrt z) dz$"
@@ -73,7 +72,7 @@ def second_moment(evidence: Evidence, power: int = 2) -> None:
 def sample_mean(evidence: Evidence, power: int = 1) -> None:
     draws, t, integral = sympy.symbols("M t I_g", positive=True)
     total, draw = sympy.symbols("S x")
-    (variance,) = nonnegative_symbols("v")
+    variance = sympy.Symbol("v", nonnegative=True)
 
     def expectation(square: sympy.Expr, count: sympy.Expr) -> sympy.Expr:
         """For a centred sum of `count` draws and one more centred draw, independent of it."""
@@ -91,7 +90,7 @@ def sample_mean(evidence: Evidence, power: int = 1) -> None:
         "By DLS-17, v <= I_g. The squared error has mean M v/M², and is at least t times its indicator of "
         "reaching t"
     )
-    bound(evidence, why, draws * integral / draws**2 / t, integral / (draws**power * t))
+    evidence.bound(why, draws * integral / draws**2 / t, integral / (draws**power * t))
     for (name, shape), m in product(SHAPES.items(), [1, 2, 5]):
         mean, exact = _mean_of(shape, m), 2 * _exact_tail(shape).moment(1)
         evidence.equal(mean.moment(2), exact / m, "variance of the mean", shape=name, M=m)
@@ -121,10 +120,10 @@ def sample_mean(evidence: Evidence, power: int = 1) -> None:
 )
 def enclosing_ball(evidence: Evidence, factor: Fraction = Fraction(2)) -> None:
     integral, reach = sympy.symbols("I_g G", positive=True)
-    offset, inner, extra = nonnegative_symbols("b s u")
+    offset, inner, extra = sympy.symbols("b s u", nonnegative=True)
     tenth, draws = sympy.Rational(1, 10), 100 * integral + extra
     why = "By DLS-18, with M = 100 I_g + u draws the mean's squared error b² reaches 1/10 at most once in ten"
-    bound(evidence, why, integral / (draws * tenth), tenth)
+    evidence.bound(why, integral / (draws * tenth), tenth)
     squares = reach**2 + offset**2
     evidence.step(
         "All but ε of the mass is within G of the mean, so within G + b of the centre, and (G + b)² is "
@@ -132,15 +131,14 @@ def enclosing_ball(evidence: Evidence, factor: Fraction = Fraction(2)) -> None:
         (reach + offset) ** 2,
         2 * squares - (reach - offset) ** 2,
     )
-    bound(
-        evidence,
+    evidence.bound(
         "Which is at most t, as 1/10 = b² + s",
         2 * squares,
         sympy.Rational(factor) * (squares + inner),
     )
     least = tenth + extra
     why = "G = 1/10 + u is at least 1/10, so t is at most 22 G²"
-    bound(evidence, why, 2 * (least**2 + tenth), 22 * least**2)
+    evidence.bound(why, 2 * (least**2 + tenth), 22 * least**2)
     for width, accuracy in product([fmpq(1, 2), fmpq(1), fmpq(3, 2)], [fmpq(1, 100), fmpq(2, 5)]):
         uniform = PiecewisePolynomial.uniform(-width / 2, width / 2)
         draws, tail_radius = int((100 * uniform.moment(2)).ceil()), (1 - accuracy) * width / 2

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from symbolic.rings import exact, natural
+from symbolic.inputs import exact, natural
 from verifygmm.arrays import Array, IntArray, Seed
 
 ROUNDS = 4  # of alternating between the worst subset and the worst direction

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import difflib
 import importlib
-import pkgutil
 import re
 import runpy
 import sys
@@ -17,22 +16,33 @@ from typing import Any
 from .claims import Claim
 
 PACKAGES = ("liu_moitra", "de_long_servedio", "sharper")
+DECLARATION = re.compile(r'''\bclaim\(\s*"([^"]+)"''')
 
 
 @cache
-def builtin_claims() -> tuple[Claim, ...]:
-    """Every built-in claim, in the order of the papers."""
-    claims: list[Claim] = []
-    for name in PACKAGES:
-        package = importlib.import_module(f"proofs_checks.{name}")
-        modules = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
-        found = [c for module in modules for c in _claims_in(vars(importlib.import_module(module.name)))]
-        claims += sorted(found, key=lambda c: _numbering(c.id))
-    return _distinct(claims)
+def _builtin_modules() -> dict[str, str]:
+    """The module of each built-in id, in the order of the papers.
+
+    The ids are read from the records' source, since importing every record takes seconds.
+    """
+    root, modules = Path(__file__).parents[1], {}
+    for package in PACKAGES:
+        found = {
+            id: ".".join(path.relative_to(root.parent).with_suffix("").parts)
+            for path in (root / package).rglob("*.py")
+            for id in DECLARATION.findall(path.read_text(encoding="utf-8"))
+        }
+        modules |= {id: found[id] for id in sorted(found, key=_numbering)}
+    return modules
+
+
+def _builtin_claim(id: str) -> Claim:
+    module = importlib.import_module(_builtin_modules()[id])
+    return next(claim for claim in _claims_in(vars(module)) if claim.id == id)
 
 
 @cache
-def file_claims(path: Path) -> tuple[Claim, ...]:
+def _file_claims(path: Path) -> tuple[Claim, ...]:
     """Run a Python file, as `python` would but not as the main program, and take its claims."""
     if not path.is_file():
         raise ValueError(f"there is no file {path}")
@@ -46,16 +56,15 @@ def file_claims(path: Path) -> tuple[Claim, ...]:
     return claims
 
 
-def select_claims(*names: str) -> list[Claim]:
+def select_claims(*names: str | Path) -> list[Claim]:
     """The claims named by ids ("LM-4.3"), prefixes ("LM-4", "DLS") or Python files; by default all built in.
 
     A prefix ends where a number does, so "LM-4.1" does not select LM-4.10. Letter case is ignored.
     """
-    if not names:
-        return list(builtin_claims())
-    chosen = [
-        c for name in names for c in (file_claims(Path(name)) if name.endswith(".py") else _matching(name))
-    ]
+    chosen: list[Claim] = []
+    for name in names or _builtin_modules():
+        is_file = isinstance(name, Path) or str(name).endswith(".py")
+        chosen += _file_claims(Path(name)) if is_file else map(_builtin_claim, _matching_ids(name))
     return list(_distinct(chosen))
 
 
@@ -67,17 +76,18 @@ def get_claim(id: str) -> Claim:
     >>> get_claim("LM-4.3").run().verdict
     'proved'
     """
-    first, *others = _matching(id)
+    first, *others = _matching_ids(id)
     if others:
-        raise ValueError(f"{id} is a prefix of {len(others) + 1} ids; name one, such as {first.id}")
-    return first
+        raise ValueError(f"{id} is a prefix of {len(others) + 1} ids; name one, such as {first}")
+    return _builtin_claim(first)
 
 
-def _matching(name: str) -> list[Claim]:
+def _matching_ids(given: object) -> list[str]:
+    name = str(given)
     prefix = re.compile(re.escape(name) + (r"(?!\d)" if name[-1:].isdigit() else ""), re.IGNORECASE)
-    if found := [c for c in builtin_claims() if prefix.match(c.id)]:
+    if found := list(filter(prefix.match, _builtin_modules())):
         return found
-    near = difflib.get_close_matches(name.upper(), [c.id for c in builtin_claims()])
+    near = difflib.get_close_matches(name.upper(), _builtin_modules())
     hint = f"the nearest are {', '.join(near)}" if near else "ids look like LM-4.3 or DLS-12"
     raise ValueError(f"no statement has the id or prefix {name!r}; {hint}")
 

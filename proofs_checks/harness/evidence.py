@@ -8,7 +8,6 @@ from typing import Any, Literal, NoReturn, TypeVar
 import flint
 import numpy as np
 import sympy
-from scipy import special
 
 from .identities import disagreement, free_names, nonnegative_everywhere
 from .results import Counterexample, Measurement, Step, Sweep, brief
@@ -73,6 +72,12 @@ class Evidence:
         if (witness := nonnegative_everywhere(expression)) is not None:
             self._refute(why, expression, "≥", 0, witness, in_argument=True)
         self._argue(why, expression, r"\ge", 0)
+
+    def bound(self, why: str, smaller: sympy.Expr | int, larger: sympy.Expr | int, /) -> None:
+        """smaller <= larger, where their difference is `nonnegative`."""
+        if (witness := nonnegative_everywhere(sympy.Add(larger, -smaller))) is not None:
+            self._refute(why, smaller, "≤", larger, witness, in_argument=True)
+        self._argue(why, smaller, r"\le", larger)
 
     def induction(self, why: str, /, over: str, base: Sides, step: Sides) -> None:
         """Induction on the parameter named `over`, whose base case and step are both identities."""
@@ -157,6 +162,8 @@ class Evidence:
 
     def rarely(self, what: str, failures: int, trials: int, rate: float, /, **where: Any) -> None:
         """An event of probability at most `rate`: a one-sided binomial test on independent trials."""
+        from scipy import special  # slow to import, and most checks never need it
+
         if failures not in range(trials + 1):
             raise Unsettled(f"{what}: {failures} is not a count of failures among {trials} trials")
         if float(rate) ** trials >= FALSE_ALARM:

@@ -11,6 +11,8 @@ import numpy as np
 import sympy
 from sympy.core.function import AppliedUndef
 
+from symbolic.inputs import exact
+
 from .values import FLOATS, MATRICES, RATIONALS, Unsettled, real
 
 Witness = dict[str, Any]
@@ -76,7 +78,7 @@ def _unwrapped(value: Any) -> Any:
 
 def _expression(value: Any) -> sympy.Expr:
     if isinstance(value, RATIONALS):
-        return sympy.Rational(int(value.numerator), int(value.denominator))
+        return exact(value)
     if not isinstance(value, sympy.Expr) or value.has(sympy.Float):
         raise TypeError(f"{value} is not an exact SymPy expression")
     return value

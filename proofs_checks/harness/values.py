@@ -12,6 +12,8 @@ import mpmath
 import numpy as np
 import sympy
 
+from symbolic.inputs import rational
+
 RATIONALS = (int, np.integer, Fraction, flint.fmpz, flint.fmpq, sympy.Rational)
 FLOATS = (float, np.floating, mpmath.mpf, sympy.Float)
 MATRICES = (np.ndarray, sympy.MatrixBase, sympy.NDimArray, flint.fmpz_mat, flint.fmpq_mat, flint.arb_mat)
@@ -33,7 +35,7 @@ def is_rigorous(*values: Any) -> bool:
 def real(value: Any) -> flint.fmpq | flint.arb:
     """A real number as a rational if it is one, and otherwise as a ball."""
     if isinstance(value, RATIONALS):
-        return flint.fmpq(int(value.numerator), int(value.denominator))
+        return rational(value)
     if isinstance(value, FLOATS):
         if math.isnan(value):
             raise Unsettled("a computed value is NaN")

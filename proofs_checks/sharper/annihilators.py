@@ -9,9 +9,9 @@ from sympy import Expr
 
 from proofs_checks import Evidence, claim
 from symbolic import Ring, annihilator, gaussian_exponential, hermite_sequence, y
+from symbolic.inputs import exact
 from symbolic.operators.annihilators import annihilation_conditions
 from symbolic.operators.elimination import pivot_columns, residues
-from symbolic.rings import exact
 
 
 def _ranks(components: list[tuple[Expr, Expr]], order: int) -> tuple[int, int, int]:

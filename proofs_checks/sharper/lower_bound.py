@@ -4,7 +4,6 @@ import sympy
 from flint import fmpq
 
 from proofs_checks import Evidence, claim
-from proofs_checks.de_long_servedio.arguments import bound, nonnegative_symbols
 from symbolic.piecewise import checkerboard
 from verifygmm.fourier.paper import checkerboard_family
 
@@ -26,7 +25,7 @@ from verifygmm.fourier.paper import checkerboard_family
 )
 def sharper_lower_bound(evidence: Evidence, surplus: int = 2) -> None:
     T, n, d, accuracy = sympy.symbols("T n d epsilon", positive=True)
-    s, spare = nonnegative_symbols("s u")
+    s, spare = sympy.symbols("s u", nonnegative=True)
     normaliser, differing = (T + sympy.Rational(1, 2)) * n, n - spare
 
     evidence.step(
@@ -39,7 +38,7 @@ def sharper_lower_bound(evidence: Evidence, surplus: int = 2) -> None:
         "By DLS-48 they are over 2ε apart, as 8T + 4 < 8 (1/(10ε) + 1) + 4 <= 1/ε = 120 + u. So a learner "
         "names its target"
     )
-    bound(evidence, why, 8 * ((120 + spare) / 10 + 1) + 4, 120 + spare)
+    evidence.bound(why, 8 * ((120 + spare) / 10 + 1) + 4, 120 + spare)
 
     log_ratio = sympy.log(T + 1) - sympy.log(T)
     divergence = differing / 2 * ((T + 1) * log_ratio - T * log_ratio) / normaliser
@@ -48,16 +47,16 @@ def sharper_lower_bound(evidence: Evidence, surplus: int = 2) -> None:
     evidence.nonnegative(
         "ln(1 + s) <= s, as their difference starts at 0 with the slope", (s - sympy.log(1 + s)).diff(s)
     )
-    bound(evidence, "So the divergence is at most β = 1/(2T²)", 1 / (T * (2 * T + 1)), 1 / (2 * T**2))
+    evidence.bound("So the divergence is at most β = 1/(2T²)", 1 / (T * (2 * T + 1)), 1 / (2 * T**2))
 
     why = "Fano asks m β >= (99/100)(n/16) - ln 2, where ln 2 < 7/10 and n = 24 + u; so m β >= n/32"
     information = sympy.Rational(99, 1600) * (24 + spare) - sympy.Rational(7, 10)
-    bound(evidence, why, (24 + spare) / 32, information)
+    evidence.bound(why, (24 + spare) / 32, information)
     draws = ((2 * T) ** d / 32 * 2 * T**2).subs(T, 1 / (10 * accuracy))
     why = "That bound on m grows with T, and at T = 1/(10ε) it is (5ε)^-(d+2)/64"
     evidence.step(why, draws, (5 * accuracy) ** -(d + 2) / 64)
     base = (120 + spare) / 5
-    bound(evidence, "Which is no less than stated, as 1/(5ε) > 1", base**surplus, base**2)
+    evidence.bound("Which is no less than stated, as 1/(5ε) > 1", base**surplus, base**2)
 
     for dimension, half_side in [(1, 12), (1, 192), (2, 12)]:
         members = checkerboard_family(half_side, dimension, 2, evidence.rng)

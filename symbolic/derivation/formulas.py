@@ -10,11 +10,11 @@ from sympy import Expr, Function, I, Symbol
 
 from symbolic.distributions.gaussians import Gaussian
 from symbolic.distributions.mixtures import Mixture
+from symbolic.inputs import TooLargeError, natural
 from symbolic.operators.annihilators import annihilator
 from symbolic.operators.differential import DifferentialOperator
-from symbolic.operators.normal_form import TooLargeError
 from symbolic.operators.recurrences import Recurrence
-from symbolic.rings import Ring, natural
+from symbolic.rings import Ring
 from symbolic.tensors import total_degree
 from symbolic.variables import formal_variables, y
 

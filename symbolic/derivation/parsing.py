@@ -9,7 +9,7 @@ import sympy
 from sympy import Expr, Rational, Symbol
 
 from symbolic.distributions.gaussians import Gaussian
-from symbolic.rings import exact
+from symbolic.inputs import exact
 
 MAX_LENGTH, MAX_DEGREE, MAX_TERMS = 400, 64, 10**5
 NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?")

@@ -8,11 +8,11 @@ from collections import defaultdict
 from itertools import product
 from math import comb, perm, prod
 
-from flint import arb, fmpq, fmpq_mpoly
-from sympy import ImmutableMatrix, Rational, diag
+from flint import fmpq, fmpq_mpoly
+from sympy import ImmutableMatrix
 
-from symbolic.enclosures import eigenvalues
-from symbolic.rings import Ring, natural
+from symbolic.inputs import TooLargeError, natural
+from symbolic.rings import Ring
 from symbolic.tensors import Exponents, monomials, multinomial
 
 from .mixtures import Mixture
@@ -34,7 +34,7 @@ def feature_covariance(mixture: Mixture, degree: int, centred: bool = True) -> I
     Matrix([[4*mu**2 + 2, mu**2 + 1, 2]])
     """
     if (size := comb(mixture.dimension + natural(degree, "degree") - 1, degree)) > MAX_FEATURES:
-        raise ValueError(f"there would be {size:,} features, over the limit of {MAX_FEATURES}")
+        raise TooLargeError(f"there would be {size:,} features, over the limit of {MAX_FEATURES}")
     ring, means = _feature_means(mixture, 2 * degree)
     if centred and (mass := means[(0,) * mixture.dimension]).is_constant() and mass != 1:
         raise ValueError(f"a covariance needs a mixture of mass one, not {mass}")
@@ -47,22 +47,6 @@ def feature_covariance(mixture: Mixture, degree: int, centred: bool = True) -> I
                 entry -= means[alpha] * means[beta]
             entries[row, column] = entries[column, row] = ring.to_sympy(entry)
     return ImmutableMatrix(size, size, lambda row, column: entries[row, column])
-
-
-def feature_spectrum(mixture: Mixture, degree: int, centred: bool = True) -> list[arb]:
-    """Enclose the eigenvalues of the covariance of v(H_m(X, z)) on symmetric tensors, in increasing order.
-
-    The parameters must be rational. On all other tensors the covariance is zero.
-
-    Examples
-    --------
-    >>> from symbolic import Gaussian
-    >>> [float(value) for value in feature_spectrum(Mixture([1], [Gaussian.standard(2)]), 2)]
-    [2.0, 2.0, 2.0]
-    """
-    covariance = feature_covariance(mixture, degree, centred)
-    shares = [Rational(1, multinomial(alpha)) for alpha in monomials(mixture.dimension, degree)]
-    return eigenvalues(covariance, diag(*shares))
 
 
 def _linearised(alpha: Exponents, beta: Exponents) -> list[tuple[int, Exponents]]:

@@ -10,7 +10,8 @@ import sympy
 from flint import fmpq_mpoly
 from sympy import Expr, ImmutableMatrix, Symbol
 
-from symbolic.rings import Ring, exact, expand
+from symbolic.inputs import exact
+from symbolic.rings import Ring, expand
 from symbolic.variables import coordinates, formal_variables
 
 

@@ -11,7 +11,8 @@ from flint import fmpq_mpoly
 from sympy import Add, Expr, Symbol
 
 from symbolic.generating import gaussian_exponential, weighted_primary_terms
-from symbolic.rings import Ring, by_powers, exact
+from symbolic.inputs import exact
+from symbolic.rings import Ring, by_powers
 from symbolic.variables import formal_variables, y
 
 from .gaussians import Gaussian

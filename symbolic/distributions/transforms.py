@@ -11,7 +11,8 @@ from typing import Any
 import sympy
 from sympy import Expr, ImmutableMatrix, Symbol
 
-from symbolic.rings import Ring, exact
+from symbolic.inputs import exact
+from symbolic.rings import Ring
 from symbolic.variables import formal_variables
 
 from .gaussians import Gaussian, smooth, substitute

@@ -4,16 +4,17 @@ Inputs are exact: integers, fractions, SymPy rationals or their python-flint cou
 computation works at 128 bits or more, whatever ``flint.ctx`` says.
 """
 
-from .balls import ball, norm, rational, rational_matrix, rational_polynomial
+from .balls import ball, norm
 from .integrals import GaussianTerm, integral, l1_norm
 from .overlaps import overlap, product_integral
-from .spectra import eigenvalues, operator_norm, singular_values
+from .spectra import eigenvalues, feature_spectrum, operator_norm, singular_values
 from .tails import gaussian_overlap, gaussian_tail, likelihood_ratio_tail, polynomial_tail
 
 __all__ = [
     "GaussianTerm",
     "ball",
     "eigenvalues",
+    "feature_spectrum",
     "gaussian_overlap",
     "gaussian_tail",
     "integral",
@@ -24,8 +25,5 @@ __all__ = [
     "overlap",
     "polynomial_tail",
     "product_integral",
-    "rational",
-    "rational_matrix",
-    "rational_polynomial",
     "singular_values",
 ]

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
-from .balls import PRECISION, ball, rational_polynomial
+from symbolic.inputs import rational_polynomial
+
+from .balls import PRECISION, ball
 from .tails import gaussian_tail, parameters, standard_mass
 
 

@@ -7,8 +7,9 @@ from flint import arb, ctx, fmpq, fmpq_mat
 
 from symbolic.distributions.gaussians import Gaussian
 from symbolic.distributions.mixtures import Mixture
+from symbolic.inputs import rational_matrix
 
-from .balls import PRECISION, ball, rational_matrix
+from .balls import PRECISION, ball
 from .spectra import eigenvalues
 from .tails import gaussian_overlap, gaussian_tail
 

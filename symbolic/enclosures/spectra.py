@@ -1,4 +1,4 @@
-"""Eigenvalues and singular values of rational matrices.
+"""Eigenvalues and singular values of rational matrices, and of the Hermite features' covariance.
 
 They are isolated as roots of the exact characteristic polynomial. Repeated and clustered values
 therefore cost no accuracy, and the smallest has as many correct digits as the largest.
@@ -7,9 +7,14 @@ therefore cost no accuracy, and the smallest has as many correct digits as the l
 from collections.abc import Sequence
 from typing import Any
 
-from flint import arb, ctx, fmpq_mat
+from flint import arb, ctx, fmpq, fmpq_mat
 
-from .balls import PRECISION, rational, rational_matrix, real_roots
+from symbolic.distributions.covariance import feature_covariance
+from symbolic.distributions.mixtures import Mixture
+from symbolic.inputs import rational, rational_matrix
+from symbolic.tensors import monomials, multinomial
+
+from .balls import PRECISION, real_roots
 
 
 def eigenvalues(matrix: Any, metric: Any = None) -> list[arb]:
@@ -80,6 +85,22 @@ def operator_norm(matrix: Any) -> arb:
     """
     matrix = rational_matrix(matrix)
     return singular_values(matrix if matrix.nrows() >= matrix.ncols() else matrix.transpose())[-1]
+
+
+def feature_spectrum(mixture: Mixture, degree: int, centred: bool = True) -> list[arb]:
+    """Enclose the eigenvalues of the covariance of v(H_m(X, z)) on symmetric tensors, in increasing order.
+
+    The parameters must be rational. On all other tensors the covariance is zero.
+
+    Examples
+    --------
+    >>> from symbolic import Gaussian
+    >>> [float(value) for value in feature_spectrum(Mixture([1], [Gaussian.standard(2)]), 2)]
+    [2.0, 2.0, 2.0]
+    """
+    covariance = feature_covariance(mixture, degree, centred)
+    shares = [fmpq(1, multinomial(alpha)) for alpha in monomials(mixture.dimension, degree)]
+    return eigenvalues(covariance, _diagonal(shares, len(shares)))
 
 
 def _symmetric(rows: Any, name: str) -> fmpq_mat:

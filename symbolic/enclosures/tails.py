@@ -8,7 +8,9 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
-from .balls import PRECISION, ball, rational, rational_polynomial, real_roots
+from symbolic.inputs import rational, rational_polynomial
+
+from .balls import PRECISION, ball, real_roots
 
 MeanVariance = tuple[Any, Any]
 

@@ -9,12 +9,13 @@ from flint import fmpq, fmpq_mpoly
 from sympy import Expr
 
 from symbolic.hermite import hermite_sequence
-from symbolic.rings import Ring, by_powers, exact, natural
+from symbolic.inputs import TooLargeError, exact, natural
+from symbolic.rings import Ring, by_powers
 from symbolic.variables import y
 
 from .differential import DifferentialOperator, matched_operator
 from .elimination import kernel_vector, pivot_columns, residues
-from .normal_form import NormalForm, TooLargeError
+from .normal_form import NormalForm
 
 MAX_MINIMAL_SOLUTIONS = 16
 

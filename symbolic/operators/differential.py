@@ -9,10 +9,11 @@ import sympy
 from sympy import Expr
 
 from symbolic.generating import DifferentialRing
-from symbolic.rings import Ring, exact, expand, natural
+from symbolic.inputs import TooLargeError, exact, natural
+from symbolic.rings import Ring, expand
 from symbolic.variables import y
 
-from .normal_form import NormalForm, Power, TooLargeError, multiply_out
+from .normal_form import NormalForm, Power, multiply_out
 
 MAX_SYMPY_TERMS = 10**6
 

@@ -5,7 +5,7 @@ from functools import reduce
 
 from flint import fmpq_mat, fmpq_mpoly, nmod_mat
 
-from .normal_form import TooLargeError
+from symbolic.inputs import TooLargeError
 
 # Sizes in machine words. Elimination takes a gcd of every entry at every step, so it can afford far less.
 MAX_ELIMINATION_WORDS = 30_000

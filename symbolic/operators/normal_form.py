@@ -6,14 +6,11 @@ from math import ceil, comb, log2, log10, prod
 
 from flint import fmpq_mpoly
 
+from symbolic.inputs import TooLargeError
 from symbolic.rings import Ring
 from symbolic.variables import y
 
 MAX_EXPANSION_BYTES = 4 * 2**30
-
-
-class TooLargeError(ValueError):
-    """An expansion would pass a stated limit on its size."""
 
 
 @dataclass(frozen=True, eq=False)

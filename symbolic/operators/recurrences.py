@@ -9,7 +9,8 @@ import sympy
 from flint import fmpq_mpoly
 from sympy import Expr, IndexedBase, Symbol
 
-from symbolic.rings import Ring, by_powers, exact, natural
+from symbolic.inputs import exact, natural
+from symbolic.rings import Ring, by_powers
 
 from .differential import MAX_SYMPY_TERMS, DifferentialOperator
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
-from symbolic.enclosures import rational
+from symbolic.inputs import rational
 
 _PRECISION = 64
 _EDGE = fmpq(99, 100)  # The integrator needs an analytic function, and the bump is not one at 1.

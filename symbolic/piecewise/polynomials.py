@@ -12,7 +12,8 @@ from typing import Any, Self
 import sympy
 from flint import acb, arb, arb_poly, ctx, fmpq, fmpq_poly
 
-from symbolic.enclosures.balls import PRECISION, rational, rational_polynomial, real_roots
+from symbolic.enclosures.balls import PRECISION, real_roots
+from symbolic.inputs import exact, rational, rational_polynomial
 
 _X = fmpq_poly([0, 1])
 _ZERO = fmpq_poly()
@@ -24,10 +25,6 @@ def increasing(points: Iterable[Any]) -> tuple[fmpq, ...]:
     if len(ends) < 2 or any(left >= right for left, right in pairwise(ends)):
         raise ValueError(f"expected at least two break points in increasing order, got {list(ends)}")
     return ends
-
-
-def _sympy(value: fmpq) -> sympy.Rational:
-    return sympy.Rational(int(value.p), int(value.q))
 
 
 class PiecewisePolynomial:
@@ -132,13 +129,9 @@ class PiecewisePolynomial:
     def fourier_transform(self, frequency: Any) -> sympy.Expr:
         """The integral against exp(πi frequency x) in closed form. A symbol is taken to be non-zero."""
         if frequency == 0:
-            return _sympy(self.integral())
-        rate = (
-            sympy.pi
-            * sympy.I
-            * (frequency if isinstance(frequency, sympy.Expr) else _sympy(rational(frequency)))
-        )
-        terms = (_sympy(c) * sympy.exp(rate * _sympy(a)) / (-rate) ** (k + 1) for a, k, c in self._jumps())
+            return exact(self.integral())
+        rate = sympy.pi * sympy.I * exact(frequency)
+        terms = (exact(c) * sympy.exp(rate * exact(a)) / (-rate) ** (k + 1) for a, k, c in self._jumps())
         return sympy.Add(*terms)
 
     def fourier_ball(self, frequency: Any) -> acb:
@@ -170,9 +163,9 @@ class PiecewisePolynomial:
         """The function as a SymPy `Piecewise`, by default in x."""
         x = variable or sympy.Symbol("x")
         pieces = (
-            sum(_sympy(c) * x**k for k, c in enumerate(piece.coeffs())) for piece in (_ZERO, *self.pieces)
+            sum(exact(c) * x**k for k, c in enumerate(piece.coeffs())) for piece in (_ZERO, *self.pieces)
         )
-        return sympy.Piecewise(*zip(pieces, (x < _sympy(at) for at in self.breaks), strict=True), (0, True))
+        return sympy.Piecewise(*zip(pieces, (x < exact(at) for at in self.breaks), strict=True), (0, True))
 
     def __repr__(self) -> str:
         return f"PiecewisePolynomial({list(self.breaks)}, {list(self.pieces)})"

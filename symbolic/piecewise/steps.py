@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from symbolic.enclosures.balls import PRECISION, rational
+from symbolic.enclosures.balls import PRECISION
+from symbolic.inputs import rational
 
 from .polynomials import increasing
 

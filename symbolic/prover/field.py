@@ -10,6 +10,8 @@ import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from sympy import Expr, Symbol
 
+from symbolic.inputs import exact
+
 from .obstacles import Stuck, Undefined
 
 GENERATORS = 32
@@ -181,7 +183,7 @@ class Field:
         content, factors = sp.S.One, []
         for polynomial, sign in ((ratio.numerator, 1), (ratio.denominator, -1)):
             scale, parts = polynomial.factor() if len(polynomial) < 200 else (fmpq(1), [(polynomial, 1)])
-            content *= _rational(scale) ** sign
+            content *= exact(scale) ** sign
             factors += [(self._expanded(part), sign * int(power)) for part, power in parts]
         return content, factors
 
@@ -216,11 +218,7 @@ class Field:
         meanings = self._meanings.items()
         return sp.Add(
             *(
-                sp.Mul(_rational(c), *(m ** int(powers[p]) for p, m in meanings if powers[p]))
+                sp.Mul(exact(c), *(m ** int(powers[p]) for p, m in meanings if powers[p]))
                 for powers, c in polynomial.terms()
             )
         )
-
-
-def _rational(number: fmpq) -> Expr:
-    return sp.Rational(int(number.p), int(number.q))

@@ -1,6 +1,12 @@
+import importlib
+import pkgutil
+import subprocess
+import sys
+
 import pytest
 
-from proofs_checks import get_claim, select_claims
+import proofs_checks
+from proofs_checks import Claim, get_claim, select_claims
 
 
 def ids(*names):
@@ -9,6 +15,21 @@ def ids(*names):
 
 def test_both_papers_are_covered():
     assert (len(ids("LM")), len(ids("DLS"))) == (79, 42)
+
+
+def test_every_record_is_found_in_the_source_and_none_lies_in_support():
+    modules = [name for _, name, _ in pkgutil.walk_packages(proofs_checks.__path__, "proofs_checks.")]
+    modules.remove("proofs_checks.test_statements")  # it holds whatever the catalogue finds
+    values = [(name, value) for name in modules for value in vars(importlib.import_module(name)).values()]
+    records = {value: name for name, value in values if isinstance(value, Claim)}
+    assert set(records) == set(select_claims())
+    assert not [name for name in records.values() if ".support" in name]
+
+
+def test_one_record_does_not_load_the_learners():
+    script = "import sys, proofs_checks; proofs_checks.get_claim('LM-4.3').run(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "sympy" in loaded and not {"sklearn", "cvxpy"} & set(loaded)
 
 
 def test_every_record_is_complete():

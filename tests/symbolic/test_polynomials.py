@@ -18,7 +18,7 @@ from symbolic import (
     symmetric_tensorization,
     y,
 )
-from symbolic.rings import exact
+from symbolic.inputs import exact
 
 leaves = st.sampled_from([a, b, x, sqrt(2), sympy.I, 1 / s, sympy.exp(t), Rational(-2, 3), sympy.Integer(5)])
 expressions = st.recursive(

@@ -1,24 +1,21 @@
 """The second moments of the Hermite features: their formula, and bounds on their spectrum."""
 
-from functools import cache
 from itertools import product
 from typing import Any
 
-import numpy as np
 import sympy
 from flint import arb
 from sympy import Matrix, Rational, Symbol, binomial, factorial, symbols
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.bridge import to_numeric
 from proofs_checks.definitions import parameter_distance, regular_form
-from symbolic import Gaussian, Mixture, expand, feature_covariance, feature_spectrum, multivariate_hermite
+from symbolic import Gaussian, Mixture, expand, feature_covariance, multivariate_hermite
 from symbolic.enclosures import ball, eigenvalues
 from symbolic.hermite import hermite_sequence
 from symbolic.rings import Ring, by_powers
 from symbolic.tensors import monomials
-from verifygmm.hermite import n_features
-from verifygmm.moment_learner import products
+
+from ..support.feature_spectra import compare_spectra, offset_gaussian, spectrum
 
 HALF = Rational(1, 2)
 RADIUS = Rational(49, 100)  # 1/2 is the limit at m = 1, where the covariance is I + Σ itself
@@ -42,15 +39,6 @@ PRODUCT_EXPONENT = (
     MEANS.dot(SCALES) + SCALES.dot((INNER + EXCESS) * SCALES) / 2 - (s**2 * INNER[0] + t**2 * INNER[3]) / 2
 )
 
-spectrum = cache(feature_spectrum)
-
-
-@cache
-def offset_gaussian(d: int, mean: Any, excess: Any) -> Gaussian:
-    """A Gaussian with ‖μ‖ = |mean| and ‖Σ‖ = |excess|, whose mean and covariance are not aligned."""
-    axis = Matrix([Rational(3, 5), Rational(4, 5), *[0] * (d - 2)] if d > 1 else [1])
-    return Gaussian([mean] + [0] * (d - 1), sympy.eye(d) + excess * axis * axis.T)
-
 
 def least_variance(mixture: Mixture, m: int, symmetric: bool) -> arb:
     """The least eigenvalue of the features' covariance, on symmetric tensors or on all of them."""
@@ -64,15 +52,6 @@ def least_variance(mixture: Mixture, m: int, symmetric: bool) -> arb:
 def top_of_spherical(d: int, excess: Rational) -> arb:
     """The top second moment of v(H_2) under N(0, (1 + excess) I): along the identity, by symmetry."""
     return ball(2 * (1 + excess) ** 2 + d * excess**2)
-
-
-def compare_spectra(evidence: Evidence, mixture: Mixture, m: int, centred: bool = True) -> None:
-    """The exact spectrum is that of the matrix which the learner builds from the moments up to 2m."""
-    build = products.feature_covariance if centred else products.feature_products
-    first = n_features(mixture.dimension, m - 1)
-    covariance = build(to_numeric(mixture).hermite_moments(2 * m), mixture.dimension)[first:, first:]
-    # The orthonormal features are the coordinates of v(H_m), divided by √m!.
-    evidence.agree(spectrum(mixture, m, centred), float(factorial(m)) * np.linalg.eigvalsh(covariance))
 
 
 @claim(

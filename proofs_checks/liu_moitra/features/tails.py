@@ -18,9 +18,9 @@ from symbolic.enclosures import ball, gaussian_tail, polynomial_tail
 from symbolic.tensors import monomials, multinomial
 from verifygmm.hermite import hermite_features, n_features
 
-from .covariance import HALF, compare_spectra, offset_gaussian
+from ..support.feature_spectra import compare_spectra, offset_gaussian
 
-ABOVE_ONE_OVER_E = Rational(2, 5)
+HALF, ABOVE_ONE_OVER_E = Rational(1, 2), Rational(2, 5)
 LEVELS = [Rational(101, 100), 10, 10**4, 10**8]
 
 

@@ -7,8 +7,11 @@ from flint import arb
 from sympy import Expr, exp
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.bridge import orthonormal_moments, to_numeric, to_numeric_polynomial
-from symbolic import Gaussian, Mixture, formal_variables, multivariate_hermite, primary_terms, y
+from proofs_checks.bridge import (
+    compare_moments,
+    integrated_moments,
+)
+from symbolic import Gaussian, Mixture, formal_variables, primary_terms, y
 from symbolic.enclosures import ball
 from symbolic.tensors import total_degree
 
@@ -37,15 +40,10 @@ def _exponential(mean_power: int = 1, share: Fraction = HALF) -> Expr:
 
 def _confirm(evidence: Evidence, mixture: Mixture, degree: int, **where: int) -> None:
     """Hold the closed form against the defining integrals, and against the numeric layer."""
-    formal = formal_variables(mixture.dimension)
-    integrals = [
-        mixture.expectation(multivariate_hermite(m, formal, mixture.variables)) for m in range(degree + 1)
-    ]
+    integrals = integrated_moments(mixture, degree)
     evidence.equal(primary_terms(mixture.generating_function(), degree), integrals, m=degree, **where)
     evidence.equal(mixture.hermite_moments(degree), integrals, m=degree, **where)
-    plain = all(weight.is_number for weight in mixture.weights)
-    numeric = to_numeric(mixture) if plain else to_numeric_polynomial(mixture)
-    evidence.agree(orthonormal_moments(mixture, degree), numeric.hermite_moments(degree), **where)
+    compare_moments(evidence, mixture, degree)
 
 
 def _confirm_mixtures(evidence: Evidence, k: int, c: int = 0, degree_lost: int = 0) -> None:
@@ -87,9 +85,8 @@ def gaussian_generating_function(evidence: Evidence, share: Fraction = HALF) -> 
     _confirm_mixtures(evidence, k=1)
     mean, (p, q, r) = sympy.symbols("mu:2"), sympy.symbols("s:3")
     free = Mixture([1], [Gaussian(mean, [[p, q], [q, r]])])
-    for m, moment in enumerate(free.hermite_moments(evidence.depth(3, 8))):
-        integral = free.expectation(multivariate_hermite(m, formal_variables(2), free.variables))
-        evidence.equal(moment, integral, d=2, m=m)
+    degree = evidence.depth(3, 8)
+    evidence.equal(free.hermite_moments(degree), integrated_moments(free, degree), d=2, m=degree)
 
 
 def _mixture_generating_function(evidence: Evidence, claimed: Expr) -> None:

@@ -15,7 +15,7 @@ from proofs_checks import Evidence, claim
 from symbolic import Ring, coefficient_norm, formal_variables, hermite_sequence, matched_operator, y
 from symbolic.enclosures import ball, singular_values
 from symbolic.enclosures.balls import real_roots
-from symbolic.rings import exact
+from symbolic.inputs import exact
 from symbolic.tensors import monomials, multinomial
 
 from ..support.rational_instances import random_form

@@ -19,9 +19,15 @@ from symbolic import (
     formal_variables,
     transform_weight,
 )
-from symbolic.enclosures import ball, l1_norm, rational_matrix
-from symbolic.rings import exact
-from symbolic.tensors import coefficients_by_monomial, monomials, total_degree
+from symbolic.enclosures import ball, l1_norm
+from symbolic.inputs import exact, rational_matrix
+from symbolic.tensors import (
+    coefficients_by_monomial,
+    monomial_basis,
+    monomials,
+    monomials_up_to,
+    total_degree,
+)
 
 from ..support.gaussian_arguments import (
     BASIS,
@@ -32,7 +38,6 @@ from ..support.gaussian_arguments import (
 )
 from ..support.quadrature import fourier_integral, polynomial_gaussian, to_complex_ball
 from ..support.rational_instances import (
-    basis,
     random_form,
     random_gaussian,
     random_matrix,
@@ -102,10 +107,10 @@ def weight_correspondence(
     argue_weights_add(evidence, I)
     for d, c in evidence.depth([(1, 4), (2, 2)], [(1, 10), (2, 5), (3, 4)]):
         gaussian = random_gaussian(evidence.rng, d)
-        weights = [term for m in range(c + 1) for term in basis(coordinates(d), m)]
+        weights = monomial_basis(coordinates(d), c, homogeneous=False)
         images = [transform_weight(weight, gaussian) for weight in weights]
         evidence.equal([density_weight(image, gaussian) for image in images], weights, d=d, c=c)
-        targets = [alpha for m in range(c + 1 - degree_lost) for alpha in monomials(d, m)]
+        targets = monomials_up_to(d, c - degree_lost)
         tables = [coefficients_by_monomial(image, formal_variables(d)) for image in images]
         matrix = rational_matrix([[table.get(alpha, 0) for alpha in targets] for table in tables])
         evidence.equal(matrix.rank(), len(weights), "rank", d=d, c=c)
@@ -174,7 +179,7 @@ def inverse_transform_l1_norm(
     norms = [arb(1), *(l1_norm([(density_weight(variable**m, standard),)], 4) for m in range(1, degree + 1))]
     for d in (1, 2, 3):
         for m in range(1, degree + 1):
-            for alpha, form in zip(monomials(d, m), basis(formal_variables(d), m), strict=True):
+            for alpha, form in zip(monomials(d, m), monomial_basis(formal_variables(d), m), strict=True):
                 square = coefficient_norm(form, formal_variables(d)) ** 2
                 bound = ball(constant) * ball(square * (factorial(m) if with_factorial else 1)).sqrt()
                 evidence.at_most(prod(norms[e] for e in alpha), bound, "L1 norm", d=d, m=m)

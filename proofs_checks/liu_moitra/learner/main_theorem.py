@@ -11,19 +11,19 @@ from verifygmm.distributions import GaussianMixture, total_variation
 from verifygmm.moment_learner import HermiteMixtureDensity, Stages
 from verifygmm.robust import Clump, MirroredTail, strong_contamination
 
-from ..multipliers.fit import off_by
 from ..support.population import (
     LEVELS,
+    STAND_IN,
     STANDARD,
     TWO_CLUSTERS,
     attacked,
     distance,
     expecting_pile_ups,
     masses,
+    off_by,
     on_the_line,
     pair_in_space,
 )
-from .rough_stage import STAND_IN
 
 ATTACKS = ((5, False), (19, False), (4, True), (-3, True))
 BALANCED = [

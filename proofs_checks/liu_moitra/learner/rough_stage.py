@@ -19,6 +19,7 @@ from verifygmm.robust import Clump, MirroredTail, Scatter, strong_contamination
 
 from ..support.population import (
     OVERLAPPING,
+    STAND_IN,
     TWO_CLUSTERS,
     attacked,
     component_error,
@@ -29,7 +30,6 @@ from ..support.population import (
     pair_in_space,
 )
 
-STAND_IN = "Filtered EM and moment matching, which have no proven guarantee"
 LEVELS = (1e-4, 1e-3, 1e-2)
 ATTACKS = ((18, False), (4, True))
 

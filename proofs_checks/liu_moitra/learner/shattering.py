@@ -8,7 +8,7 @@ from math import comb, prod
 from flint import arb, fmpq, fmpz_mat
 
 from proofs_checks import Erratum, Evidence, claim
-from symbolic.tensors import monomials
+from symbolic.tensors import monomials_up_to
 
 Bound = Callable[[int, int, int], int]
 """A bound on the VC dimension at a = 2, from k, d and m."""
@@ -39,7 +39,7 @@ def shattered(k: int, d: int, m: int) -> int:
     Gaussians with the means j log 2 on the first axis are multiples of 2^(j x_1) G_0, so that dimension is
     the rank of an integer matrix.
     """
-    exponents = [alpha for degree in range(m + 1) for alpha in monomials(d, degree)]
+    exponents = monomials_up_to(d, m)
     points = {(first, *alpha[1:]) for first in range(2 * k * (m + 1)) for alpha in exponents}
     functions = list(product(range(2 * k), exponents))
     values = [[2 ** (j * x[0]) * prod(map(pow, x, alpha)) for j, alpha in functions] for x in points]

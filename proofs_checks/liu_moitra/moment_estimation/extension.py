@@ -1,22 +1,33 @@
-"""A recurrence that fits the first m moments also fits the next m."""
+"""A recurrence that fits the first m moments also fits the next m, and so predicts them."""
 
 from collections.abc import Callable
 from functools import cache
 from itertools import product
 
-from flint import arb
+from flint import arb, fmpq, fmpq_mat
 from sympy import Rational
 
 from proofs_checks import Evidence, claim
 from proofs_checks.bridge import orthonormal_moments, to_numeric
 from proofs_checks.definitions import regular_form
 from proofs_checks.hard_instances import DIRECTIONS, merging_components
-from symbolic import Gaussian, Mixture
+from symbolic import Gaussian, Mixture, formal_variables
+from symbolic.inputs import rational
 from symbolic.operators.recurrences import recurrence_residual
 from symbolic.tensors import monomials
 from verifygmm.moment_learner.recurrence import fit_recurrence
 
 from ..support.worst_weights import least_ratio
+
+NOISES = [fmpq(1, 10**n) for n in (8, 12, 16)]
+THIRDS = [Rational(1, 3), Rational(2, 3)]
+TILTED = Gaussian([1, Rational(-1, 2)], [[2, Rational(1, 2)], [Rational(1, 2), 1]])
+LINE_MIXTURES = [
+    Mixture([1], [Gaussian(2, Rational(1, 2))]),
+    Mixture(THIRDS, merging_components(2, 1, "both", -1, Rational(4, 5))),
+    Mixture(THIRDS, merging_components(2, Rational(1, 2), "variance", Rational(1, 2), 1)),
+    Mixture(THIRDS, merging_components(2, Rational(1, 100), "mean", 1, Rational(1, 2))),
+]
 
 
 def as_in_the_proof(kappa: int) -> int:
@@ -86,7 +97,66 @@ def residuals_stay_small(
     growth(Gaussian([1, -2, 0], [[2, 1, 0], [1, 1, 0], [0, 0, 3]]))
 
     # The learner relies on it: the recurrence that it fits to m exact moments gives the next m.
-    mixture = Mixture([Rational(1, 3), Rational(2, 3)], merging_components(2, 1, "mean", -1, Rational(4, 5)))
+    mixture = Mixture(THIRDS, merging_components(2, 1, "mean", -1, Rational(4, 5)))
     moments = to_numeric(mixture).hermite_moments(as_in_the_proof(3))
     extended = fit_recurrence(moments, 1, 2).extend(moments, 2 * as_in_the_proof(3))
     evidence.agree(orthonormal_moments(mixture, len(extended) - 1), extended, 1e-6)
+
+
+@cache
+def extension_error(mixture: Mixture, m: int, noise: fmpq, run: int) -> fmpq:
+    """Fit a recurrence to m noisy moments and extend them to 2m, all in rationals; the largest error.
+
+    The noise changes sign after every `run` moments. The program is least squares with a ridge of the
+    noise's size, which keeps the recurrence bounded.
+    """
+    kappa = 2 ** len(mixture.components) - 1
+    true = [rational(h.subs(formal_variables(1)[0], 1)) for h in mixture.hermite_moments(2 * m)]
+    known = [h + (-1) ** (a // run) * noise for a, h in enumerate(true[: m + 1])]
+    slots = [(j, power) for j in range(kappa) for power in range(kappa - j + 1)]
+
+    def terms(n: int) -> list[fmpq]:
+        return [fmpq(0) + recurrence_residual({slot: 1}, known, n) for slot in slots]
+
+    ridge = [[noise * int(row == column) for column in slots] for row in slots]
+    design = fmpq_mat([terms(n) for n in range(m - kappa + 1)] + ridge)
+    target = fmpq_mat([[-h] for h in known[kappa:]] + [[0]] * len(slots))
+    fitted = (design.transpose() * design).solve(design.transpose() * target).entries()
+    for a in range(m + 1, 2 * m + 1):
+        known.append(-sum(r * term for r, term in zip(fitted, terms(a - kappa), strict=True)))
+    return max(abs(ours - theirs) for ours, theirs in zip(known, true, strict=True))
+
+
+@claim(
+    "LM-7.4",
+    "A fitted recurrence extends m moments to 2m",
+    statement=r"From $h_0,\dots,h_m$ known to within $\epsilon$, an efficient algorithm finds "
+    r"$h_0,\dots,h_{2m}$ to within $(2+\alpha)^{O_{m,k}(1)}\epsilon$, in coefficient norm.",
+    hypotheses=[
+        r"The $h_a$ are the Hermite moments of $k$ Gaussians mixed in $(\alpha,\beta)$-regular form",
+        "$m$ is large in terms of $k$",
+    ],
+    uses=["LM-3.12", "LM-5.2", "LM-7.3"],
+    scope=r"On the line, with $m = 2$ for $k = 1$ and $m = 10$ for $k = 2$, four patterns of signs in the "
+    "errors, and the exponent $3m$. Least squares with a ridge, solved in rationals, takes the place of the "
+    "proof's feasibility program; the learner's own fit is compared on exact moments",
+    false_variants={"m = 3k": {"known": lambda k: 3 * k}, "no growth of the error": {"power": 0}},
+)
+def recurrence_extends(
+    evidence: Evidence, known: Callable[[int], int] = lambda k: 8 * k - 6, power: int = 3
+) -> None:
+    for number, mixture in enumerate(LINE_MIXTURES):
+        k, base = len(mixture.components), 2 + regular_form(mixture).alpha
+        m = known(k)
+        errors = [
+            max(extension_error(mixture, m, noise, run) for run in (1, 2, 3, m + 1)) for noise in NOISES
+        ]
+        for noise, error in zip(NOISES, errors, strict=True):
+            evidence.at_most(error, base ** (power * m) * noise, "error / bound", k=k, m=m, eps=noise)
+            evidence.constant("exponent / m", arb(error / noise).log() / base.log() / m, k=k, eps=noise)
+        evidence.exponent("error", NOISES, errors, against="eps", mixture=number)
+
+    for mixture, m in ((Mixture([1], [TILTED]), 2), (LINE_MIXTURES[1], 10)):
+        moments = to_numeric(mixture).hermite_moments(m)
+        recurrence = fit_recurrence(moments, mixture.dimension, len(mixture.components))
+        evidence.agree(orthonormal_moments(mixture, 2 * m), recurrence.extend(moments, 2 * m), 1e-5, m=m)

@@ -1,95 +1,21 @@
-"""From m moments to 2m by a fitted recurrence, and from those to the covariance of the features."""
+"""From the moments up to 2m to the covariance of the features of degree m."""
 
-from collections.abc import Callable
-from functools import cache
 from itertools import product
 from math import factorial, prod
 from typing import Any
 
 import numpy as np
 import sympy
-from flint import arb, fmpq, fmpq_mat
 from sympy import Matrix, Rational, Symbol, binomial, symbols
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.bridge import orthonormal_moments, to_numeric
-from proofs_checks.definitions import regular_form
-from proofs_checks.hard_instances import merging_components
-from symbolic import Gaussian, Mixture, formal_variables, symmetric_tensorization
+from proofs_checks.bridge import to_numeric
+from symbolic import symmetric_tensorization
 from symbolic.distributions.covariance import feature_covariance as exact_covariance
-from symbolic.enclosures import rational
-from symbolic.operators.recurrences import recurrence_residual
 from symbolic.tensors import monomials
-from verifygmm.moment_learner import feature_covariance, fit_recurrence
+from verifygmm.moment_learner import feature_covariance
 
-NOISES = [fmpq(1, 10**n) for n in (8, 12, 16)]
-THIRDS = [Rational(1, 3), Rational(2, 3)]
-TILTED = Gaussian([1, Rational(-1, 2)], [[2, Rational(1, 2)], [Rational(1, 2), 1]])
-LINE_MIXTURES = [
-    Mixture([1], [Gaussian(2, Rational(1, 2))]),
-    Mixture(THIRDS, merging_components(2, 1, "both", -1, Rational(4, 5))),
-    Mixture(THIRDS, merging_components(2, Rational(1, 2), "variance", Rational(1, 2), 1)),
-    Mixture(THIRDS, merging_components(2, Rational(1, 100), "mean", 1, Rational(1, 2))),
-]
-
-
-@cache
-def extension_error(mixture: Mixture, m: int, noise: fmpq, run: int) -> fmpq:
-    """Fit a recurrence to m noisy moments and extend them to 2m, all in rationals; the largest error.
-
-    The noise changes sign after every `run` moments. The program is least squares with a ridge of the
-    noise's size, which keeps the recurrence bounded.
-    """
-    kappa = 2 ** len(mixture.components) - 1
-    true = [rational(h.subs(formal_variables(1)[0], 1)) for h in mixture.hermite_moments(2 * m)]
-    known = [h + (-1) ** (a // run) * noise for a, h in enumerate(true[: m + 1])]
-    slots = [(j, power) for j in range(kappa) for power in range(kappa - j + 1)]
-
-    def terms(n: int) -> list[fmpq]:
-        return [fmpq(0) + recurrence_residual({slot: 1}, known, n) for slot in slots]
-
-    ridge = [[noise * int(row == column) for column in slots] for row in slots]
-    design = fmpq_mat([terms(n) for n in range(m - kappa + 1)] + ridge)
-    target = fmpq_mat([[-h] for h in known[kappa:]] + [[0]] * len(slots))
-    fitted = (design.transpose() * design).solve(design.transpose() * target).entries()
-    for a in range(m + 1, 2 * m + 1):
-        known.append(-sum(r * term for r, term in zip(fitted, terms(a - kappa), strict=True)))
-    return max(abs(ours - theirs) for ours, theirs in zip(known, true, strict=True))
-
-
-@claim(
-    "LM-7.4",
-    "A fitted recurrence extends m moments to 2m",
-    statement=r"From $h_0,\dots,h_m$ known to within $\epsilon$, an efficient algorithm finds "
-    r"$h_0,\dots,h_{2m}$ to within $(2+\alpha)^{O_{m,k}(1)}\epsilon$, in coefficient norm.",
-    hypotheses=[
-        r"The $h_a$ are the Hermite moments of $k$ Gaussians mixed in $(\alpha,\beta)$-regular form",
-        "$m$ is large in terms of $k$",
-    ],
-    uses=["LM-3.12", "LM-5.2", "LM-7.3"],
-    scope=r"On the line, with $m = 2$ for $k = 1$ and $m = 10$ for $k = 2$, four patterns of signs in the "
-    "errors, and the exponent $3m$. Least squares with a ridge, solved in rationals, takes the place of the "
-    "proof's feasibility program; the learner's own fit is compared on exact moments",
-    false_variants={"m = 3k": {"known": lambda k: 3 * k}, "no growth of the error": {"power": 0}},
-)
-def recurrence_extends(
-    evidence: Evidence, known: Callable[[int], int] = lambda k: 8 * k - 6, power: int = 3
-) -> None:
-    for number, mixture in enumerate(LINE_MIXTURES):
-        k, base = len(mixture.components), 2 + regular_form(mixture).alpha
-        m = known(k)
-        errors = [
-            max(extension_error(mixture, m, noise, run) for run in (1, 2, 3, m + 1)) for noise in NOISES
-        ]
-        for noise, error in zip(NOISES, errors, strict=True):
-            evidence.at_most(error, base ** (power * m) * noise, "error / bound", k=k, m=m, eps=noise)
-            evidence.constant("exponent / m", arb(error / noise).log() / base.log() / m, k=k, eps=noise)
-        evidence.exponent("error", NOISES, errors, against="eps", mixture=number)
-
-    for mixture, m in ((Mixture([1], [TILTED]), 2), (LINE_MIXTURES[1], 10)):
-        moments = to_numeric(mixture).hermite_moments(m)
-        recurrence = fit_recurrence(moments, mixture.dimension, len(mixture.components))
-        evidence.agree(orthonormal_moments(mixture, 2 * m), recurrence.extend(moments, 2 * m), 1e-5, m=m)
+from ..support.rational_instances import random_mixture
 
 
 def inner_power_is_the_identity(evidence: Evidence, symmetrised: bool = False) -> None:
@@ -163,10 +89,10 @@ def covariance_from_moments(evidence: Evidence, cross: Any = 1, quadratic: int =
         sympy.expand(3 * size * epsilon - (2 * size * epsilon + epsilon**2)),
     )
 
-    pair = Mixture(THIRDS, [TILTED, Gaussian([-1, 0], [[Rational(1, 2), 0], [0, 3]])])
-    for mixture, degree in product((LINE_MIXTURES[1], pair), (1, 2, 3)):
-        indices = monomials(mixture.dimension, degree)
+    for d, degree in product((1, 2), (1, 2, 3)):
+        mixture = random_mixture(evidence.rng, 2, d)
+        indices = monomials(d, degree)
         roots = np.sqrt([prod(map(factorial, alpha)) for alpha in indices])
-        numeric = feature_covariance(to_numeric(mixture).hermite_moments(2 * degree), mixture.dimension)
+        numeric = feature_covariance(to_numeric(mixture).hermite_moments(2 * degree), d)
         block = numeric[-len(indices) :, -len(indices) :] * np.outer(roots, roots)
-        evidence.agree(exact_covariance(mixture, degree), block, d=mixture.dimension, m=degree)
+        evidence.agree(exact_covariance(mixture, degree), block, d=d, m=degree)

@@ -4,7 +4,6 @@ from functools import cache
 from itertools import product
 
 import numpy as np
-from scipy.optimize import brentq
 
 from proofs_checks import Erratum, Evidence, claim
 from verifygmm.distributions import GaussianMixture, PolynomialGaussianMixture
@@ -19,21 +18,13 @@ from ..support.population import (
     GRID,
     OVERLAPPING,
     STANDARD,
+    WAYS_OFF,
     attacked,
     distance,
     masses,
     nudged,
+    off_by,
 )
-
-WAYS_OFF = {"shifted": (1, 0), "too wide": (0, 1), "shifted, too narrow": (-1, -0.3)}
-
-
-@cache
-def off_by(truth: GaussianMixture, offset: float, way: str) -> GaussianMixture:
-    """The mixture with each component moved this far in total variation."""
-    shift, stretch = WAYS_OFF[way]
-    size = brentq(lambda t: distance(STANDARD, nudged(STANDARD, t * shift, t * stretch)) - offset, 0, 1)
-    return nudged(truth, size * shift, size * stretch)
 
 
 @cache

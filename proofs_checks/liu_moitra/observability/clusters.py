@@ -15,13 +15,14 @@ from symbolic.operators.recurrences import recurrence_residual
 
 from ..support.worst_weights import (
     ALL_WEIGHTS,
+    COMBINATION,
+    REGULAR,
     basis,
     compare_layers,
     enough_terms,
     least_ratio,
     summed_terms,
 )
-from .distance_from_moments import COMBINATION, REGULAR
 
 GAPS = [Rational(1, 10**n) for n in (1, 2, 4)]
 

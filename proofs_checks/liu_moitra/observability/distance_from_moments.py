@@ -18,6 +18,8 @@ from symbolic import Gaussian, Mixture, density_weight, formal_variables, matche
 from ..support.recurrence_argument import Order, additive_order, doubling_order
 from ..support.worst_weights import (
     ALL_WEIGHTS,
+    COMBINATION,
+    REGULAR,
     Side,
     basis,
     compare_layers,
@@ -30,11 +32,6 @@ SPACINGS = [Rational(1, 10**n) for n in (1, 4, 7)]
 SIZES = [1, 10, 100]
 FLAT = Rational(1, 4)  # a term that was missed would show as an exponent of one or more
 
-COMBINATION = (
-    r"$f(X,y) = \sum_j f_j(X) y^j/j!$ is $\sum_{i \le k} P_i(Xy) e^{\mu_i(X) y + \Sigma_i(X) y^2/2}$, "
-    r"with $\deg P_i \le m$"
-)
-REGULAR = r"The Gaussians $N(\mu_i, I + \Sigma_i)$ are in $(\alpha, \beta)$-regular form"
 SCOPE = f"With $C = 2k(m+1)$. Beyond one dimension the L1 norm is bounded by Cauchy-Schwarz. {ALL_WEIGHTS}"
 FALSE_BOUNDS = {"one moment fewer": {"fewer": 1}, "linear in alpha and beta": {"power": 1}}
 

@@ -7,7 +7,7 @@ from flint import arb
 from sympy import Rational
 
 from proofs_checks import Evidence, claim
-from proofs_checks.bridge import compare_total_variation, orthonormal_moments, to_numeric
+from proofs_checks.bridge import compare_moments, compare_total_variation
 from proofs_checks.hard_instances import DIRECTIONS, moment_matched_pair
 from symbolic import Gaussian, Mixture
 from symbolic.enclosures import l1_norm, overlap
@@ -59,7 +59,7 @@ def moments_track_distance(evidence: Evidence, fewer: int = 0) -> None:
 
     pair = separated_pair(Rational(1, 4))
     compare_total_variation(evidence, distance(*pair), *pair)
-    evidence.agree(orthonormal_moments(pair[1], 6), to_numeric(pair[1]).hermite_moments(6))
+    compare_moments(evidence, pair[1], 6)
 
 
 @claim(

@@ -7,10 +7,13 @@ import sympy
 from sympy import Expr, Rational, Symbol, symbols
 
 from proofs_checks import Erratum, Evidence, claim
-from proofs_checks.bridge import orthonormal_moments, to_numeric, to_numeric_polynomial
+from proofs_checks.bridge import (
+    compare_moments,
+    integrated_moments,
+)
 from proofs_checks.definitions import simplicity
 from proofs_checks.hard_instances import DIRECTIONS, moment_matched_pair
-from symbolic import Gaussian, Mixture, Recurrence, annihilator, formal_variables, multivariate_hermite, y
+from symbolic import Gaussian, Mixture, Recurrence, annihilator, y
 from symbolic.generating import gaussian_exponential, primary_terms
 from symbolic.operators.recurrences import recurrence_residual
 from symbolic.tensors import coefficients_by_monomial
@@ -37,14 +40,6 @@ FALSE_RECURRENCES = {"order linear in k": {"order": additive_order}, "index rais
 
 def recurrence_of(components: Sequence[Gaussian], degree: int = 0) -> Recurrence:
     return Recurrence(annihilator([gaussian.forms() for gaussian in components], degree))
-
-
-def integrated_moments(mixture: Mixture, degree: int) -> list[Expr]:
-    """The Hermite moments by integration against the density, with no generating function."""
-    formal = formal_variables(mixture.dimension)
-    return [
-        mixture.expectation(multivariate_hermite(j, formal, mixture.variables)) for j in range(degree + 1)
-    ]
 
 
 def confirm_recurrence(evidence: Evidence, recurrence: Recurrence, terms: list[Expr], **where: int) -> None:
@@ -91,7 +86,7 @@ def mixture_recurrence(evidence: Evidence, order: Order = doubling_order, lag: i
         last = order(k, 0) + SPARE_TERMS
         moments = integrated_moments(mixture, last)
         confirm_recurrence(evidence, recurrence_of(components), moments, k=k, d=mixture.dimension)
-        evidence.agree(orthonormal_moments(mixture, last), to_numeric(mixture).hermite_moments(last))
+        compare_moments(evidence, mixture, last)
 
 
 @claim(
@@ -117,9 +112,7 @@ def polynomial_mixture_recurrence(evidence: Evidence, order: Order = doubling_or
         last = order(k, m) + SPARE_TERMS
         moments = integrated_moments(mixture, last)
         confirm_recurrence(evidence, recurrence_of(components, m), moments, k=k, m=m, d=len(point))
-        evidence.agree(
-            orthonormal_moments(mixture, last), to_numeric_polynomial(mixture).hermite_moments(last)
-        )
+        compare_moments(evidence, mixture, last)
 
 
 @claim(
@@ -186,4 +179,4 @@ def moments_determine_mixture(evidence: Evidence, order: Order = doubling_order)
             evidence.unequal(first, second, "moments of different mixtures", k=k, along=direction)
             shared = next(m for m, (p, q) in enumerate(zip(first, second, strict=True)) if p != q)
             evidence.constant("shared moments", shared, k=k, along=direction)
-            evidence.agree(orthonormal_moments(pair[0], shared), to_numeric(pair[0]).hermite_moments(shared))
+            compare_moments(evidence, pair[0], shared)

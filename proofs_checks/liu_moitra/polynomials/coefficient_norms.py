@@ -18,7 +18,8 @@ from symbolic import (
     formal_variables,
     hermite_polynomial,
 )
-from symbolic.enclosures import ball, rational
+from symbolic.enclosures import ball
+from symbolic.inputs import rational
 
 from ..support.rational_instances import random_form, random_gaussian, random_polynomial, random_rotation
 

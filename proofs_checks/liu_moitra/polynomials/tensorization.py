@@ -12,8 +12,9 @@ from sympy import Expr, Matrix, Symbol, symbols
 from proofs_checks import Evidence, claim
 from symbolic import coefficient_vector, expand, symmetric_tensorization
 from symbolic.enclosures import operator_norm
+from symbolic.tensors import monomial_basis
 
-from ..support.rational_instances import basis, random_combination, random_form
+from ..support.rational_instances import random_combination, random_form
 
 FREE = "Free coefficients, so every polynomial of each shape"
 Blocks = Sequence[Sequence[Symbol]]
@@ -29,7 +30,7 @@ def _shapes(evidence: Evidence) -> list[tuple[int, tuple[int, ...]]]:
 
 
 def _joint_basis(blocks: Blocks, degrees: Sequence[int]) -> list[Expr]:
-    return [sympy.Mul(*terms) for terms in product(*map(basis, blocks, degrees))]
+    return [sympy.Mul(*terms) for terms in product(*map(monomial_basis, blocks, degrees))]
 
 
 def _free_combination(name: str, terms: Sequence[Expr]) -> Expr:
@@ -76,7 +77,7 @@ def unique_symmetric_tensor(evidence: Evidence, symmetric_axes: int | None = Non
 def separated_product_tensor(evidence: Evidence, direction: int = 1) -> None:
     for d, degrees in _shapes(evidence):
         blocks = _blocks(d, len(degrees))
-        factors = list(map(_free_combination, "pqr", map(basis, blocks, degrees)))
+        factors = list(map(_free_combination, "pqr", map(monomial_basis, blocks, degrees)))
         tensor = sympy.flatten(symmetric_tensorization(prod(factors), blocks).tolist())
         vectors = list(map(coefficient_vector, factors, blocks))[::direction]
         outer = [prod(entries) for entries in product(*vectors)]

@@ -6,10 +6,12 @@ Without sampling noise, an error of 1e-4 shows as clearly as one of 0.1.
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import permutations
 from typing import Any
 
 import numpy as np
+from scipy.optimize import brentq
 
 from verifygmm.arrays import Array
 from verifygmm.distributions import GaussianMixture
@@ -17,6 +19,8 @@ from verifygmm.distributions import GaussianMixture
 GRID = np.linspace(-12, 20, 3201)
 POPULATION = 1e12  # the number of rows that the weights stand for
 LEVELS = (1e-4, 1e-3, 1e-2, 0.05)
+WAYS_OFF = {"shifted": (1, 0), "too wide": (0, 1), "shifted, too narrow": (-1, -0.3)}
+STAND_IN = "Filtered EM and moment matching, which have no proven guarantee"
 
 
 def on_the_line(*components: tuple[float, float, float]) -> GaussianMixture:
@@ -85,3 +89,11 @@ def nudged(mixture: GaussianMixture, shift: float, stretch: float) -> GaussianMi
     """Each component moved by `shift` of its deviations along the first axis, and widened by exp(stretch)."""
     means = mixture.means + shift * mixture.cholesky[:, :, 0]
     return GaussianMixture(mixture.weights, means, mixture.covariances * np.exp(2 * stretch))
+
+
+@cache
+def off_by(truth: GaussianMixture, offset: float, way: str) -> GaussianMixture:
+    """The mixture with each component moved this far in total variation."""
+    shift, stretch = WAYS_OFF[way]
+    size = brentq(lambda t: distance(STANDARD, nudged(STANDARD, t * shift, t * stretch)) - offset, 0, 1)
+    return nudged(truth, size * shift, size * stretch)

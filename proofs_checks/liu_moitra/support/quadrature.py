@@ -8,7 +8,8 @@ import sympy
 from flint import acb, acb_poly, arb
 
 from symbolic import Gaussian
-from symbolic.enclosures import ball, integral, rational_polynomial
+from symbolic.enclosures import ball, integral
+from symbolic.inputs import rational_polynomial
 
 GOAL = 2.0**-60
 

@@ -7,7 +7,7 @@ import sympy
 from sympy import Expr, Matrix, Rational, Symbol
 
 from symbolic import Gaussian, Mixture, coordinates, expand
-from symbolic.tensors import monomials
+from symbolic.tensors import monomial_basis
 
 
 def random_matrix(rng: np.random.Generator, rows: int, columns: int) -> Matrix:
@@ -22,18 +22,13 @@ def random_rotation(rng: np.random.Generator, dimension: int) -> Matrix:
     return (identity - skew) * (identity + skew).inv()
 
 
-def basis(variables: Sequence[Symbol], degree: int) -> list[Expr]:
-    """The monomials of exactly this degree."""
-    return [sympy.Mul(*map(pow, variables, alpha)) for alpha in monomials(len(variables), degree)]
-
-
 def random_combination(rng: np.random.Generator, terms: Sequence[Expr]) -> Expr:
     return random_matrix(rng, len(terms), 1).dot(Matrix(terms))
 
 
 def random_form(rng: np.random.Generator, variables: Sequence[Symbol], degree: int) -> Expr:
     """A homogeneous polynomial in which every monomial occurs."""
-    return random_combination(rng, basis(variables, degree))
+    return random_combination(rng, monomial_basis(variables, degree))
 
 
 def random_polynomial(rng: np.random.Generator, variables: Sequence[Symbol], degree: int) -> Expr:

@@ -17,15 +17,20 @@ from scipy.special import factorial
 from proofs_checks import Evidence
 from proofs_checks.bridge import orthonormal_moments, to_numeric_polynomial
 from symbolic import Gaussian, Mixture, formal_variables
-from symbolic.enclosures import GaussianTerm, eigenvalues, l1_norm, product_integral, rational_polynomial
-from symbolic.tensors import multinomial
+from symbolic.enclosures import GaussianTerm, eigenvalues, l1_norm, product_integral
+from symbolic.inputs import rational_polynomial
+from symbolic.operators.elimination import pivot_columns
+from symbolic.tensors import monomial_basis, multinomial
 from verifygmm.hermite import multi_indices
-
-from . import rational_instances
 
 Side = Literal["density", "transform"]
 """Whether the weights are the Q_j of the density or the P_j of the generating function."""
 
+COMBINATION = (
+    r"$f(X,y) = \sum_j f_j(X) y^j/j!$ is $\sum_{i \le k} P_i(Xy) e^{\mu_i(X) y + \Sigma_i(X) y^2/2}$, "
+    r"with $\deg P_i \le m$"
+)
+REGULAR = r"The Gaussians $N(\mu_i, I + \Sigma_i)$ are in $(\alpha, \beta)$-regular form"
 ALL_WEIGHTS = (
     "Each instance covers all polynomial weights, with the terms measured by their root sum of squares"
 )
@@ -42,7 +47,7 @@ def basis(gaussians: tuple[Gaussian, ...], degree: int, side: Side = "transform"
     d = gaussians[0].dimension
     variables = gaussians[0].variables() if side == "density" else formal_variables(d)
     build = Mixture if side == "density" else Mixture.from_transform_weights
-    weights = [weight for m in range(degree + 1) for weight in rational_instances.basis(variables, m)]
+    weights = monomial_basis(variables, degree, homogeneous=False)
     return [build([weight], [gaussian]) for gaussian in gaussians for weight in weights]
 
 
@@ -52,9 +57,9 @@ def summed_terms(function: Mixture, last: int) -> fmpq_mpoly:
 
 def least_ratio(seen: Sequence[fmpq_mpoly], hidden: Sequence[fmpq_mpoly]) -> arb:
     """The least ‖Σ c_i seen_i‖ / ‖Σ c_i hidden_i‖ over real c, in the coefficient norm."""
-    numerator, total = _gram(seen), _gram(seen) + _gram(hidden)
-    echelon, rank = total.rref()
-    independent = [next(i for i, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
+    numerator = _gram(seen)
+    total = numerator + _gram(hidden)
+    independent = pivot_columns(*total.rref())
     restricted = ([[gram[i, j] for j in independent] for i in independent] for gram in (numerator, total))
     share = eigenvalues(*restricted)[0]
     return (share / (1 - share)).sqrt()
