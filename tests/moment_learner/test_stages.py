@@ -68,6 +68,18 @@ def test_multipliers_give_a_closer_true_density(positivity, gain):
     assert fitted.density(np.random.default_rng(0).uniform(-9, 9, (20_000, 2))).min() >= 0
 
 
+@pytest.mark.parametrize(("shift", "variance"), [(0.5, 1), (0, 2.3), (0, 0.43), (-0.45, 0.75)])
+@pytest.mark.parametrize(("d", "degree"), [(1, 6), (2, 4)])
+def test_default_multipliers_repair_components_a_fifth_off(d, degree, shift, variance):
+    truth, variance = TRUTH.marginal(range(d)), variance ** (d**-0.5)
+    rough = GaussianMixture(
+        truth.weights, truth.means + shift * truth.cholesky[:, :, 0], variance * truth.covariances
+    )
+    fitted = fit_multipliers(rough, truth.hermite_moments(degree))
+    np.testing.assert_array_equal(fitted.means, rough.means)
+    assert distance(truth, fitted) < distance(truth, rough) / 5
+
+
 @pytest.mark.parametrize("status", [cvxpy.OPTIMAL_INACCURATE, cvxpy.INFEASIBLE])
 def test_a_doubtful_solution_is_an_error(monkeypatch, status):
     monkeypatch.setattr(cvxpy.Problem, "status", status)

@@ -208,8 +208,14 @@ class Learner:
         self, noise: float, part: Submixture, cluster: Cluster, gaussians: GaussianMixture
     ) -> PolynomialGaussianMixture:
         regular = part.in_regular_form(gaussians)
+        towards = None if self.literal else part.in_regular_form(cluster.matched)
         fitted = fit_multipliers(
-            regular, cluster.moments, degree=self.multiplier_degree, noise=noise, literal=self.literal
+            regular,
+            cluster.moments,
+            degree=self.multiplier_degree,
+            noise=noise,
+            towards=towards,
+            literal=self.literal,
         )
         return part.mapped_back(fitted)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Array, frozen_copy
 from ..distributions import GaussianMixture, PolynomialGaussianMixture
-from ..hermite import degree_of, multi_indices, n_features
-from .matching import ROUGHNESS, moment_whitener, multiplier_design
+from ..hermite import degree_of, hermite_expansion, multi_indices, n_features
+from .matching import ROUGHNESS, match_moments, moment_whitener, multiplier_design
 from .products import product_table, root_factorials, squared
 from .programs import solve
 
@@ -24,26 +24,30 @@ def fit_multipliers(
     degree: int | None = None,
     noise: float = 1e-4,
     positivity: Positivity | None = None,
+    towards: GaussianMixture | None = None,
     literal: bool = False,
 ) -> PolynomialGaussianMixture:
     """A true density Σ_j Q_j(x) G_j(x) on the rough Gaussians G_j, whose Hermite moments are near these.
 
     The moments are linear in the Q_j, so this is a convex program. Its residual is counted in standard
-    deviations of the features, with a ridge towards constant multipliers.
+    deviations of the features. A few moments leave most coefficients free, so a ridge draws each Q_j G_j
+    towards a Gaussian that is fitted to the moments.
 
     Parameters
     ----------
     rough : GaussianMixture
     moments : array of shape (n_features(d, m),)
     degree : int, optional
-        Of the fitted polynomials. By default the highest, from 2 to m, that a sum of squares affords.
+        Of the fitted polynomials. By default the highest, from 2 to 2m, that a sum of squares affords.
     noise : float
         The error of each moment, in standard deviations. It sets the ridge.
     positivity : {"sum of squares", "square", "power"}, optional
         A semidefinite constraint (the default where affordable); or, once c + R is fitted, adding R² / 4c to
         complete the square, or the paper's R⁴ / c³.
+    towards : GaussianMixture, optional
+        The Gaussians for the ridge, by default from `match_moments`. `rough` itself favours constant Q_j.
     literal : bool
-        The paper's program: plain coefficient norms, and by default degree 2 and "power".
+        The paper's program: coefficient norms, no fitted Gaussians, and by default degree 2 and "power".
 
     Raises
     ------
@@ -63,15 +67,19 @@ def fit_multipliers(
     moments = frozen_copy(moments, "moments")
     d, k, matched = rough.n_columns, rough.n_components, degree_of(rough.n_columns, len(moments))
     degree, positivity = _chosen(d, matched, degree, positivity, literal)
-    size, gram_size = n_features(d, degree), n_features(d, degree // 2)
-    coefficients = cvxpy.Variable((k, size))
-    constraints = [cvxpy.sum(coefficients[:, 0]) == 1, coefficients[:, 0] >= LEAST_SHARE * rough.weights]
+    towards = towards or (rough if literal else match_moments(rough, moments, noise))
+    if towards.means.shape != (k, d):
+        raise ValueError(f"towards must have {k} components in {d} dimensions, as rough does.")
+    start = _imitations(rough, towards, degree, positivity)
+    coefficients, gram_size = cvxpy.Variable(start.shape), n_features(d, degree // 2)
+    masses = coefficients[:, 0]
+    constraints = [cvxpy.sum(masses) == start[:, 0].sum(), masses >= LEAST_SHARE * rough.weights]
     grams: list[Any] = []
     if positivity == "sum of squares":
         grams = [cvxpy.Variable((gram_size, gram_size), PSD=True) for _ in range(k)]
         table = product_table(d, degree // 2)
         constraints += [coefficients[j] == gram.flatten("C") @ table for j, gram in enumerate(grams)]
-    matrix, target = _least_squares(rough, moments, degree, noise, literal)
+    matrix, target = _least_squares(rough, moments, towards, start, noise, literal)
     solve(cvxpy.norm(matrix @ coefficients.flatten("C") - target), constraints, "multipliers")
 
     if positivity == "sum of squares":
@@ -86,7 +94,7 @@ def _chosen(
     n_columns: int, matched: int, degree: int | None, positivity: Positivity | None, literal: bool
 ) -> tuple[int, Positivity]:
     """The degree and the way to positivity, with the defaults filled in."""
-    affordable = [t for t in range(2, matched + 1, 2) if n_features(n_columns, t // 2) <= LARGEST_GRAM]
+    affordable = [t for t in range(2, 2 * matched + 1, 2) if n_features(n_columns, t // 2) <= LARGEST_GRAM]
     if degree is None:
         degree = 2 if literal else max(affordable, default=2)
     if positivity is None:
@@ -99,8 +107,31 @@ def _chosen(
     return degree, positivity
 
 
+def _imitations(
+    rough: GaussianMixture, towards: GaussianMixture, degree: int, positivity: Positivity
+) -> Array:
+    """The coefficients at which each Q_j G_j is the square nearest to `towards`' G′_j in Hellinger distance.
+
+    The series of G′ / G diverges once G′ has twice the variance of G. That of its square root never does.
+    """
+    d, whole_square, imitations = rough.n_columns, positivity == "sum of squares", []
+    shifts = np.einsum("kij,kj->ki", rough.whiteners, towards.means - rough.means)
+    for shift, stretch in zip(shifts, rough.whiteners @ towards.cholesky, strict=True):
+        # √(G G′) is a multiple of a Gaussian, whose Hermite moments are therefore that series.
+        pull = np.linalg.inv(np.eye(d) + stretch @ stretch.T)
+        spread = np.linalg.cholesky(2 * pull @ stretch @ stretch.T)
+        root = hermite_expansion(pull @ shift, spread, degree // 2 if whole_square else degree, 0)[:, 0]
+        imitations.append((squared(root, d) if whole_square else np.append(1, 2 * root[1:])) / (root @ root))
+    return towards.weights[:, None] * imitations
+
+
 def _least_squares(
-    rough: GaussianMixture, moments: Array, degree: int, noise: float, literal: bool
+    rough: GaussianMixture,
+    moments: Array,
+    towards: GaussianMixture,
+    start: Array,
+    noise: float,
+    literal: bool,
 ) -> tuple[Array, Array]:
     """A triangular A and a b such that |A c − b| is the objective, less a constant."""
     d, matched = rough.n_columns, degree_of(rough.n_columns, len(moments))
@@ -108,12 +139,16 @@ def _least_squares(
         metric = np.diag(root_factorials(1, matched)[multi_indices(d, matched).sum(axis=1)])
     else:
         metric = moment_whitener(rough, matched)
+    degree = degree_of(d, start.shape[1])
+    design = metric @ multiplier_design(rough, matched, degree)
+    # What this degree cannot imitate counts as noise: matching it anyway would spoil the bulk for the tails.
+    noise += float(np.linalg.norm(design @ start.ravel() - metric @ towards.hermite_moments(matched)))
     # A small error in a Gaussian is a quadratic factor, and enters degrees 3 and 4 only when squared.
     expected = ROUGHNESS ** np.maximum((multi_indices(d, degree).sum(axis=1) + 1) // 2, 1)
     ridge = noise / np.outer(np.sqrt(rough.weights), expected).ravel()
-    unchanged = np.outer(rough.weights, np.eye(1, len(expected))).ravel()
-    fit = metric @ np.column_stack([multiplier_design(rough, matched, degree), moments])
-    stacked = np.vstack([fit, np.column_stack([np.diag(ridge), ridge * unchanged])])
+    stacked = np.block(
+        [[design, (metric @ moments)[:, None]], [np.diag(ridge), (ridge * start.ravel())[:, None]]]
+    )
     triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     return triangle[:, :-1], triangle[:, -1]
 

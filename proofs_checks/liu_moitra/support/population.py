@@ -19,7 +19,7 @@ from verifygmm.distributions import GaussianMixture
 GRID = np.linspace(-12, 20, 3201)
 POPULATION = 1e12  # the number of rows that the weights stand for
 LEVELS = (1e-4, 1e-3, 1e-2, 0.05)
-WAYS_OFF = {"shifted": (1, 0), "too wide": (0, 1), "shifted, too narrow": (-1, -0.3)}
+WAYS_OFF = {"shifted": (1, 0), "too wide": (0, 1), "too narrow": (0, -1), "shifted, too narrow": (-1, -0.3)}
 STAND_IN = "Filtered EM and moment matching, which have no proven guarantee"
 
 
