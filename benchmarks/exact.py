@@ -2,16 +2,23 @@
 
 import resource
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import sympy
+from sympy.core.cache import clear_cache
 from sympy.holonomic import DifferentialOperators
 
 import symbolic
 from benchmarks.timing import Timing, command_seconds, main, seconds
 from symbolic import Gaussian, Mixture, Recurrence, annihilator, y
+
+
+def uncached_seconds(work: Callable[[], object]) -> float:
+    """SymPy remembers the expressions that it has built, so a repeated call only looks them up."""
+    return min(clear_cache() or seconds(work, repeats=1) for _ in range(5))
 
 
 def free_parameters(k: int) -> list[tuple[sympy.Symbol, sympy.Symbol]]:
@@ -21,11 +28,11 @@ def free_parameters(k: int) -> list[tuple[sympy.Symbol, sympy.Symbol]]:
 def holonomic_annihilator(k: int) -> sympy.holonomic.DifferentialOperator:
     parameters = free_parameters(k)
     # sympy.holonomic differentiates by the ring's first generator.
-    _, partial = DifferentialOperators(sympy.QQ.old_poly_ring(y, *sympy.flatten(parameters)), "D")
-    product = partial**0
+    _, derivative = DifferentialOperators(sympy.QQ.old_poly_ring(y, *sympy.flatten(parameters)), "D")
+    product = derivative**0
     for j, (a, b) in enumerate(parameters):
         for _ in range(2**j):
-            product = (partial - (a + b * y)) * product
+            product = (derivative - (a + b * y)) * product
     return product
 
 
@@ -99,9 +106,10 @@ def mixture_timings(d: int, degree: int) -> Iterator[Timing]:
 def timings(large: bool) -> Iterator[Timing]:
     yield from annihilator_timings(large)
     for degree in (20, 500) if large else (20,):
-        ours = seconds(lambda m=degree: symbolic.hermite_polynomial(m, y))
-        theirs = seconds(lambda m=degree: sympy.hermite_prob_poly(m, y))
-        yield Timing("Hermite polynomial", f"degree {degree}", ours, "SymPy", theirs)
+        works = [partial(f, degree, y) for f in (symbolic.hermite_polynomial, sympy.hermite_prob_poly)]
+        for call, timer in (("first call", uncached_seconds), ("repeated, from SymPy's cache", seconds)):
+            ours, theirs = map(timer, works)
+            yield Timing("Hermite polynomial", f"degree {degree}, {call}", ours, "SymPy", theirs)
     for d, degree in [(2, 6), (5, 8)] if large else [(2, 6)]:
         yield from mixture_timings(d, degree)
     for k in (2, 4) if large else (2,):

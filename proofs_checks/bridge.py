@@ -11,6 +11,7 @@ from sympy import Expr
 
 from proofs_checks.harness.evidence import Evidence
 from symbolic import Gaussian, Mixture, formal_variables, multivariate_hermite
+from symbolic.inputs import instance
 from symbolic.tensors import coefficients_by_monomial, multinomial
 from verifygmm.arrays import Array
 from verifygmm.distributions import GaussianMixture, PolynomialGaussianMixture, total_variation
@@ -21,13 +22,15 @@ def to_exact(mixture: Mixture | GaussianMixture) -> Mixture:
     """The exact mixture whose parameters are the shortest decimals of the given floats."""
     if isinstance(mixture, Mixture):
         return mixture
+    mixture = instance(mixture, GaussianMixture, "a mixture that is not a symbolic.Mixture")
     symmetric = (mixture.covariances + mixture.covariances.mT) / 2
     return Mixture(mixture.weights.tolist(), list(map(Gaussian, mixture.means.tolist(), symmetric.tolist())))
 
 
 def to_numeric(mixture: Mixture) -> GaussianMixture:
     """The floating-point twin of a mixture of Gaussians."""
-    return GaussianMixture(np.array(mixture.weights, dtype=float), *_parameters(mixture))
+    means, covariances = _parameters(mixture)
+    return GaussianMixture(np.array(mixture.weights, dtype=float), means, covariances)
 
 
 def to_numeric_polynomial(mixture: Mixture) -> PolynomialGaussianMixture:
@@ -35,11 +38,11 @@ def to_numeric_polynomial(mixture: Mixture) -> PolynomialGaussianMixture:
 
     The weights are expanded in the Hermite basis by quadrature, which owes nothing to the exact layer.
     """
+    means, covariances = _parameters(mixture)
     weights = [coefficients_by_monomial(weight, mixture.variables) for weight in mixture.weights]
     degree = max(sum(alpha) for weight in weights for alpha in weight)
     nodes, masses = (np.array([*product(v, repeat=mixture.dimension)]) for v in hermegauss(degree + 1))
     projection = masses.prod(axis=1)[:, None] * hermite_features(nodes, degree) / masses.prod(axis=1).sum()
-    means, covariances = _parameters(mixture)
     points = means[:, None] + nodes @ np.linalg.cholesky(covariances).mT
     values = [
         sum((float(c) * (x**alpha).prod(axis=1) for alpha, c in weight.items()), np.zeros(len(x)))
@@ -50,7 +53,7 @@ def to_numeric_polynomial(mixture: Mixture) -> PolynomialGaussianMixture:
 
 def orthonormal_moments(mixture: Mixture, degree: int) -> list[Expr]:
     """The exact Hermite moments, in the basis He_α / √α! and the order of `verifygmm.hermite`."""
-    total = sympy.Add(*mixture.hermite_moments(degree))
+    total = sympy.Add(*instance(mixture, Mixture, "the mixture").hermite_moments(degree))
     coefficients = coefficients_by_monomial(total, formal_variables(mixture.dimension))
     return [
         coefficients.get(tuple(alpha), 0) / (multinomial(alpha) * sympy.sqrt(prod(map(factorial, alpha))))
@@ -81,5 +84,6 @@ def compare_total_variation(evidence: Evidence, exact: arb, first: Mixture, seco
 
 
 def _parameters(mixture: Mixture) -> tuple[Array, Array]:
-    means = np.array([list(gaussian.mean) for gaussian in mixture.components], dtype=float)
-    return means, np.array([gaussian.covariance.tolist() for gaussian in mixture.components], dtype=float)
+    components = instance(mixture, Mixture, "the mixture").components
+    means = np.array([list(gaussian.mean) for gaussian in components], dtype=float)
+    return means, np.array([gaussian.covariance.tolist() for gaussian in components], dtype=float)

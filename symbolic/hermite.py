@@ -6,7 +6,7 @@ from typing import Any
 
 from sympy import Expr
 
-from symbolic.inputs import exact, natural
+from symbolic.inputs import exact, listed, natural
 from symbolic.rings import Ring
 
 
@@ -51,7 +51,7 @@ def multivariate_hermite(degree: int, formal: Sequence[Any], point: Sequence[Any
     >>> multivariate_hermite(2, symbols("X1 X2"), [3, 0])
     8*X1**2 - X2**2
     """
-    if len(formal) != len(point):
-        raise ValueError(f"got {len(formal)} formal variables for a point of dimension {len(point)}")
+    formal = listed(formal, "the formal variables")
+    point = listed(point, "the point", len(formal))
     projection = sum(exact(variable) * exact(entry) for variable, entry in zip(formal, point, strict=True))
     return hermite_polynomial(degree, projection, sum(exact(variable) ** 2 for variable in formal))

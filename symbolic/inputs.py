@@ -1,13 +1,13 @@
 """Reading arguments, as SymPy's objects or as FLINT's, and refusing the wrong ones by name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from numbers import Rational as AnyRational
 from typing import Any, TypeVar
 
 import sympy
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
-from sympy import Expr, Rational
+from sympy import Expr, Rational, Symbol
 
 T = TypeVar("T")
 
@@ -46,6 +46,37 @@ def natural(value: Any, name: str, least: int = 0) -> int:
     return int(value)
 
 
+def instance(value: Any, kind: type[T], name: str) -> T:
+    """Return ``value``, or refuse it by name unless it is of this class."""
+    if not isinstance(value, kind):
+        expected, found = (f"{c.__module__.partition('.')[0]}.{c.__name__}" for c in (kind, type(value)))
+        raise ValueError(f"{name} must be a {expected}, got a {found.removeprefix('builtins.')}")
+    return value
+
+
+def listed(values: Any, name: str, length: int | None = None) -> list[Any]:
+    """Return the entries of a collection, and refuse by name a single value or another length.
+
+    >>> listed(7, "the weights")
+    Traceback (most recent call last):
+    ValueError: the weights must be a list, got 7
+    """
+    if isinstance(values, str) or not isinstance(values, Iterable | sympy.MatrixBase):
+        raise ValueError(f"{name} must be a list, got {values!r}")
+    entries = list(values)
+    if length not in (None, len(entries)):
+        raise ValueError(f"{name} must have length {length}, got {entries}")
+    return entries
+
+
+def distinct_symbols(values: Any) -> list[Symbol]:
+    """Return a list of variables."""
+    variables = listed(values, "the variables")
+    if not all(isinstance(v, Symbol) for v in variables) or len(set(variables)) < len(variables):
+        raise ValueError(f"the variables must be distinct symbols, got {variables}")
+    return variables
+
+
 def rational(value: Any) -> fmpq:
     """Convert an integer or a fraction of any library. A float is refused, since it is not exact.
 
@@ -69,7 +100,7 @@ def rational_matrix(rows: Any) -> fmpq_mat:
         return rows
     if isinstance(rows, sympy.MatrixBase):
         rows = rows.tolist()
-    return fmpq_mat([[rational(entry) for entry in row] for row in rows])
+    return fmpq_mat([[*map(rational, listed(row, "a row"))] for row in listed(rows, "a matrix")])
 
 
 def rational_polynomial(polynomial: Any) -> fmpq_poly:

@@ -1,5 +1,6 @@
 """The bridge between the SymPy expressions that users see and the FLINT polynomials that do the work."""
 
+from bisect import insort
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cmp_to_key
 from typing import Any
@@ -8,7 +9,7 @@ import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from sympy import Add, Expr, Mul, Pow, Rational, Symbol
 
-from symbolic.inputs import exact
+from symbolic.inputs import distinct_symbols, exact
 
 CANONICAL_ORDER = cmp_to_key(sympy.Basic.compare)
 
@@ -62,8 +63,7 @@ class Ring:
     """
 
     def __init__(self, variables: Sequence[Symbol], expressions: Iterable[Expr] = ()) -> None:
-        if len(set(variables)) < len(variables) or not all(isinstance(v, Symbol) for v in variables):
-            raise ValueError(f"the variables must be distinct symbols, got {list(variables)}")
+        variables = distinct_symbols(variables)
         others = {part for expression in expressions for part in generators_of(expression)} - {*variables}
         refuse_namesakes(variables, others)
         for part in others:
@@ -97,39 +97,44 @@ class Ring:
             parts = [sum(parts[i + 1 : i + 2], parts[i]) for i in range(0, len(parts), 2)]
         return parts[0]
 
-    def to_sympy(self, polynomial: fmpq_mpoly) -> Expr:
-        """Convert a polynomial of this ring to an expanded expression."""
-        powers = [
-            [generator**exponent for exponent in range(degree + 1)]
-            for generator, degree in zip(self.generators, polynomial.degrees(), strict=True)
-        ]
-        terms = [
-            [Rational(int(c.p), int(c.q)), *(powers[i][e] for i, e in enumerate(exponents) if e)]
-            for exponents, c in polynomial.terms()
-        ]
+    def to_sympy(self, polynomial: fmpq_mpoly, denominator: Expr | int = 1) -> Expr:
+        """Convert a polynomial of this ring to an expanded expression, over an optional denominator."""
         if all(generator.is_Symbol and generator.is_commutative for generator in self.generators):
-            return _canonical_sum(terms)
-        return Add(*(Mul(*term) for term in terms))
+            total = _canonical_sum(polynomial, self.generators)
+        else:
+            terms = polynomial.terms()
+            total = Add(*(Mul(exact(c), *map(pow, self.generators, map(int, powers))) for powers, c in terms))
+        return total if denominator == 1 else total / denominator
 
     def embed(self, polynomial: fmpq_mpoly, source: "Ring") -> fmpq_mpoly:
         """Carry over a polynomial from a ring whose generators are among this one's."""
         return polynomial.compose(*(self._elements[g] for g in source.generators), ctx=self.context)
 
 
-def _canonical_sum(terms: list[list[Expr]]) -> Expr:
-    """Add distinct monomials in symbols, each given by its factors, without SymPy's search for like terms.
+def _canonical_sum(polynomial: fmpq_mpoly, symbols: Sequence[Symbol]) -> Expr:
+    """Build a polynomial in symbols without SymPy's search for like terms.
 
-    Equality is structural, so the arguments must be in SymPy's order. Its comparison is slow: the factors
-    are ranked once, and the ranks leave the terms all but sorted.
+    Equality is structural, so the arguments must be in SymPy's order. Its comparison is slow: the distinct
+    factors are ranked once, and products then compare by their lengths and their factors' ranks.
     """
-    factors = sorted({factor for term in terms for factor in term}, key=CANONICAL_ORDER)
-    ranks = {factor: rank for rank, factor in enumerate(factors)}
-    rows = [[ranks[c]] * (c != 1) + sorted(map(ranks.__getitem__, powers)) for c, *powers in terms]
-    rows.sort(key=lambda row: (len(row), row))
-    products = [Mul(*(factors[rank] for rank in row), evaluate=False) for row in rows]
-    products.sort(key=CANONICAL_ORDER)
-    products.sort(key=lambda product: not product.is_Rational)
-    return Add(*products, evaluate=False)
+    # A factor is a triple of integers, which hashes fast: (0, p, q) for p/q, (1, i, e) for symbols[i]**e.
+    terms = [
+        [(0, int(c.p), int(c.q))] * (c != 1) + [(1, i, int(e)) for i, e in enumerate(powers) if e]
+        for powers, c in polynomial.terms()
+    ]
+    factors = {
+        (is_power, a, b): symbols[a] ** b if is_power else Rational(a, b)
+        for is_power, a, b in sorted({key for term in terms for key in term})  # nearly SymPy's order already
+    }
+    ranks = {key: rank for rank, key in enumerate(sorted(factors, key=lambda k: CANONICAL_ORDER(factors[k])))}
+    ranked = [factors[key] for key in ranks]
+    rows = sorted((len(term), sorted(map(ranks.__getitem__, term))) for term in terms)
+    products = [Mul._from_args([ranked[rank] for rank in row], True) for _, row in rows]
+    n_lone = sum(length < 2 for length, _ in rows)
+    ordered = products[n_lone:]
+    for lone in products[:n_lone]:
+        insort(ordered, lone, key=CANONICAL_ORDER)
+    return Add._from_args(ordered, True)
 
 
 def by_powers(polynomial: fmpq_mpoly, index: int = 0) -> list[fmpq_mpoly]:

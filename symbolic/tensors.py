@@ -10,7 +10,7 @@ import sympy
 from flint import fmpq, fmpq_mpoly
 from sympy import Expr, ImmutableDenseNDimArray, ImmutableMatrix, Symbol
 
-from symbolic.inputs import TooLargeError, exact
+from symbolic.inputs import TooLargeError, distinct_symbols, exact, listed
 from symbolic.rings import Ring
 
 MAX_TENSOR_ENTRIES = 10**6
@@ -77,8 +77,8 @@ def coefficients_by_monomial(polynomial: Any, variables: Sequence[Symbol]) -> di
     >>> coefficients_by_monomial((x + a) ** 2, [x])
     {(2,): 1, (1,): 2*a, (0,): a**2}
     """
-    polynomial, count = exact(polynomial), len(variables)
-    ring = Ring(variables, [polynomial])
+    polynomial = exact(polynomial)
+    ring, count = Ring(variables, [polynomial]), len(variables)
     groups: dict[Exponents, dict[Exponents, fmpq]] = defaultdict(dict)
     for exponents, c in ring(polynomial).terms():
         groups[tuple(map(int, exponents[:count]))][(0,) * count + exponents[count:]] = c
@@ -106,13 +106,14 @@ def coefficient_norm(polynomial: Any, variables: Sequence[Symbol], series: Symbo
     >>> coefficient_norm((3 * u + 4 * v) ** 2, [u, v])
     25
     """
+    variables = distinct_symbols(variables)
     terms = coefficients_by_monomial(polynomial, [*variables, series] if series else variables)
     return sympy.sqrt(sympy.Add(*(c**2 / multinomial(key[: len(variables)]) for key, c in terms.items())))
 
 
 def _flat_tensor(polynomial: Any, blocks: Sequence[Sequence[Symbol]]) -> tuple[list[Expr], list[int]]:
     """Share each coefficient evenly among its entries; return them with the degree in each block."""
-    entries = {}
+    blocks, entries = [*map(distinct_symbols, listed(blocks, "the sets of variables"))], {}
     for exponents, c in coefficients_by_monomial(polynomial, [*chain(*blocks)]).items():
         remaining = iter(exponents)
         key = tuple(tuple(next(remaining) for _ in block) for block in blocks)

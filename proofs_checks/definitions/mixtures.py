@@ -11,6 +11,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from proofs_checks.bridge import to_exact
 from symbolic import Gaussian, Mixture
 from symbolic.enclosures import ball, eigenvalues, norm, overlap
+from symbolic.inputs import instance, listed, natural
 from verifygmm.distributions import GaussianMixture
 
 
@@ -72,7 +73,7 @@ def parameter_distance(first: Gaussian, second: Gaussian) -> arb:
     >>> float(parameter_distance(Gaussian(0, 1), Gaussian(2, 4)))
     5.0
     """
-    return sum(_offsets(first, second))
+    return sum(_offsets(*(instance(g, Gaussian, "each argument") for g in (first, second))))
 
 
 def connected_parts(size: int, edges: Iterable[tuple[int, int]]) -> list[list[int]]:
@@ -81,8 +82,8 @@ def connected_parts(size: int, edges: Iterable[tuple[int, int]]) -> list[list[in
     >>> connected_parts(4, [(0, 2), (3, 1)])
     [[0, 2], [1, 3]]
     """
-    parts = DisjointSet(range(size))
-    for edge in edges:
+    parts = DisjointSet(range(natural(size, "size")))
+    for edge in (listed(edge, "each edge", 2) for edge in listed(edges, "the edges")):
         if not all(end in parts for end in edge):
             raise ValueError(f"the edge {edge} has an end outside 0, ..., {size - 1}")
         parts.merge(*edge)

@@ -43,7 +43,7 @@ def stability(
     points = np.asarray(points, dtype=np.float64)
     if points.ndim not in (1, 2) or not points.size or not np.isfinite(points).all():
         raise ValueError(f"points must be a finite array of shape (n, d), not one of shape {points.shape}")
-    if not 0 < eps < 1:
+    if not 0 < exact(eps) < 1:
         raise ValueError(f"eps must lie strictly between 0 and 1, not {eps}")
     points = points.reshape(len(points), -1)
     n, d = points.shape

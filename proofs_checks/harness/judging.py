@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from symbolic.inputs import natural
+
 from .attempts import Attempt, attempt
 from .claims import Claim, Erratum, Settings
 from .evidence import Evidence
@@ -18,6 +20,7 @@ Run = Callable[[Settings], Attempt]
 
 def judge(claim: Claim, seed: int, thorough: bool, changes: Settings) -> Result:
     """Check a claim as printed, replay its errata, and put its false variants through the same check."""
+    seed = natural(seed, "seed")
     start = time.perf_counter()
     run = partial(attempt, claim.check, given=claim.given, seed=seed, thorough=thorough)
     result = Result(

@@ -11,7 +11,7 @@ from math import comb, perm, prod
 from flint import fmpq, fmpq_mpoly
 from sympy import ImmutableMatrix
 
-from symbolic.inputs import TooLargeError, natural
+from symbolic.inputs import TooLargeError, instance, natural
 from symbolic.rings import Ring
 from symbolic.tensors import Exponents, monomials, multinomial
 
@@ -33,12 +33,13 @@ def feature_covariance(mixture: Mixture, degree: int, centred: bool = True) -> I
     >>> feature_covariance(Mixture([1], [Gaussian([mu, 0], [[1, 0], [0, 1]])]), 2).diagonal()
     Matrix([[4*mu**2 + 2, mu**2 + 1, 2]])
     """
-    if (size := comb(mixture.dimension + natural(degree, "degree") - 1, degree)) > MAX_FEATURES:
+    dimension = instance(mixture, Mixture, "the mixture").dimension
+    if (size := comb(dimension + natural(degree, "degree") - 1, degree)) > MAX_FEATURES:
         raise TooLargeError(f"there would be {size:,} features, over the limit of {MAX_FEATURES}")
     ring, means = _feature_means(mixture, 2 * degree)
-    if centred and (mass := means[(0,) * mixture.dimension]).is_constant() and mass != 1:
+    if centred and (mass := means[(0,) * dimension]).is_constant() and mass != 1:
         raise ValueError(f"a covariance needs a mixture of mass one, not {mass}")
-    indices = monomials(mixture.dimension, degree)
+    indices = monomials(dimension, degree)
     entries = {}
     for row, alpha in enumerate(indices):
         for column, beta in enumerate(indices[: row + 1]):

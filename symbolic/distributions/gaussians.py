@@ -10,7 +10,7 @@ import sympy
 from flint import fmpq_mpoly
 from sympy import Expr, ImmutableMatrix, Symbol
 
-from symbolic.inputs import exact
+from symbolic.inputs import distinct_symbols, exact, natural
 from symbolic.rings import Ring, expand
 from symbolic.variables import coordinates, formal_variables
 
@@ -100,7 +100,7 @@ class Gaussian:
     @classmethod
     def standard(cls, dimension: int = 1) -> "Gaussian":
         """N(0, I)."""
-        return cls([0] * dimension, sympy.eye(dimension))
+        return cls([0] * natural(dimension, "dimension", 1), sympy.eye(dimension))
 
     @property
     def dimension(self) -> int:
@@ -108,7 +108,7 @@ class Gaussian:
 
     def variables(self, given: Sequence[Symbol] | None = None) -> tuple[Symbol, ...]:
         """The arguments of the density: ``given``, once checked, or else ``coordinates(d)``."""
-        variables = coordinates(self.dimension) if given is None else tuple(given)
+        variables = coordinates(self.dimension) if given is None else tuple(distinct_symbols(given))
         if len(variables) != self.dimension:
             raise ValueError(f"got {len(variables)} variables for a Gaussian of dimension {self.dimension}")
         if clash := {*variables} & (self.mean.free_symbols | self.covariance.free_symbols):

@@ -11,7 +11,7 @@ from flint import fmpq_mpoly
 from sympy import Add, Expr, Symbol
 
 from symbolic.generating import gaussian_exponential, weighted_primary_terms
-from symbolic.inputs import exact
+from symbolic.inputs import exact, instance, listed
 from symbolic.rings import Ring, by_powers
 from symbolic.variables import formal_variables, y
 
@@ -49,6 +49,8 @@ class Mixture:
         components: Sequence[Gaussian],
         variables: Sequence[Symbol] | None = None,
     ) -> None:
+        weights = listed(weights, "the weights")
+        components = [instance(g, Gaussian, "each component") for g in listed(components, "the components")]
         if len(weights) != len(components) or not components:
             raise ValueError(f"got {len(weights)} weights for {len(components)} components")
         if len(dimensions := {component.dimension for component in components}) > 1:

@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 from sympy import Expr, ImmutableMatrix, Symbol
 
-from symbolic.inputs import exact
+from symbolic.inputs import exact, instance
 from symbolic.rings import Ring
 from symbolic.variables import formal_variables
 
@@ -30,7 +30,7 @@ def transform_weight(weight: Any, gaussian: Gaussian, variables: Sequence[Symbol
     >>> transform_weight(x**2, Gaussian(0, 2))
     4*X**2 + 2
     """
-    weight, variables = exact(weight), gaussian.variables(variables)
+    weight, variables = exact(weight), instance(gaussian, Gaussian, "gaussian").variables(variables)
     formal = gaussian.variables(formal_variables(gaussian.dimension))
     _refuse_symbols(weight, formal, variables)
     tilted_mean = gaussian.mean + gaussian.covariance * ImmutableMatrix(formal)
@@ -46,7 +46,7 @@ def density_weight(weight: Any, gaussian: Gaussian, variables: Sequence[Symbol] 
     >>> density_weight(X**3, Gaussian(0, 1))
     x**3 - 3*x
     """
-    weight, variables = exact(weight), gaussian.variables(variables)
+    weight, variables = exact(weight), instance(gaussian, Gaussian, "gaussian").variables(variables)
     formal = gaussian.variables(formal_variables(gaussian.dimension))
     _refuse_symbols(weight, variables, formal)
     tilt = gaussian.covariance.inv() * (ImmutableMatrix(variables) - gaussian.mean)

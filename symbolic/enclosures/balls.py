@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
-from symbolic.inputs import rational
+from symbolic.inputs import listed, rational
 
 PRECISION = 128
 """Working precision in bits, wherever cancellation does not ask for more."""
@@ -27,7 +27,7 @@ def norm(entries: Iterable[Any]) -> arb:
     5.00000000000000
     """
     with ctx.workprec(PRECISION):
-        return arb(sum((rational(entry) ** 2 for entry in entries), fmpq())).sqrt()
+        return arb(sum((rational(entry) ** 2 for entry in listed(entries, "the entries")), fmpq())).sqrt()
 
 
 def real_roots(polynomial: fmpq_poly) -> list[arb]:

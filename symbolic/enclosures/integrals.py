@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
-from symbolic.inputs import rational_polynomial
+from symbolic.inputs import listed, natural, rational_polynomial
 
 from .balls import PRECISION, ball
 from .tails import gaussian_tail, parameters, standard_mass
@@ -19,8 +19,8 @@ class GaussianTerm(NamedTuple):
     """
 
     polynomial: Any
-    mean: Any = 0
-    variance: Any = 1
+    mean: Any
+    variance: Any
 
 
 def integral(terms: Iterable[tuple[Any, ...]], lower: Any = None, upper: Any = None) -> arb:
@@ -57,7 +57,7 @@ def l1_norm(terms: Iterable[tuple[Any, ...]], digits: int = 10) -> arb:
     if not collected:
         return arb(0)
     floor, lost_bits = _floor(collected)
-    bits = lost_bits + 4 * digits
+    bits = lost_bits + 4 * natural(digits, "digits")
     with ctx.workprec(PRECISION + bits):
         tolerance = floor / 10**digits / 100
         left, right = _support(collected, tolerance)
@@ -105,7 +105,7 @@ class _Term:
 def _collect(terms: Iterable[tuple[Any, ...]]) -> list[_Term]:
     """One term for each Gaussian. Such terms are linearly independent, so their sum is not zero."""
     polynomials: dict[tuple[fmpq, fmpq], fmpq_poly] = {}
-    for polynomial, mean, variance in (GaussianTerm(*term) for term in terms):
+    for polynomial, mean, variance in (listed(term, "each term", 3) for term in listed(terms, "the terms")):
         gaussian = parameters((mean, variance))
         polynomials[gaussian] = polynomials.get(gaussian, 0) + rational_polynomial(polynomial)
     return [_Term(polynomial, *gaussian) for gaussian, polynomial in polynomials.items() if polynomial != 0]

@@ -7,7 +7,7 @@ from flint import arb, ctx, fmpq, fmpq_mat
 
 from symbolic.distributions.gaussians import Gaussian
 from symbolic.distributions.mixtures import Mixture
-from symbolic.inputs import rational_matrix
+from symbolic.inputs import instance, rational_matrix
 
 from .balls import PRECISION, ball
 from .spectra import eigenvalues
@@ -26,6 +26,7 @@ def overlap(first: Gaussian, second: Gaussian) -> arb:
     >>> overlap(Gaussian([0, 0], [[1, 0], [0, 1]]), Gaussian([0, 0], [[2, 0], [0, 2]])).str(5, radius=False)
     '0.75000'
     """
+    first, second = (instance(g, Gaussian, "each argument") for g in (first, second))
     if first.dimension != second.dimension:
         raise ValueError(f"the Gaussians have dimensions {first.dimension} and {second.dimension}")
     if first.dimension == 1:
@@ -56,6 +57,8 @@ def product_integral(first: Mixture, second: Mixture, reference: Gaussian) -> ar
     >>> product_integral(shifted, shifted, Gaussian.standard(2)).str(5, radius=False)
     '2.7183'
     """
+    first, second = (instance(f, Mixture, "each factor") for f in (first, second))
+    reference = instance(reference, Gaussian, "the reference")
     weights = (p * q for p, q in product(first.weights, second.weights))
     with ctx.workprec(max(ctx.prec, PRECISION)):
         total = arb(0)

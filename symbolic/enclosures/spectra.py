@@ -11,7 +11,7 @@ from flint import arb, ctx, fmpq, fmpq_mat
 
 from symbolic.distributions.covariance import feature_covariance
 from symbolic.distributions.mixtures import Mixture
-from symbolic.inputs import rational, rational_matrix
+from symbolic.inputs import listed, rational, rational_matrix
 from symbolic.tensors import monomials, multinomial
 
 from .balls import PRECISION, real_roots
@@ -116,7 +116,7 @@ def _is_positive_definite(symmetric: fmpq_mat) -> bool:
 
 
 def _diagonal(weights: Sequence[Any] | None, size: int) -> fmpq_mat:
-    entries = [1] * size if weights is None else [rational(weight) for weight in weights]
+    entries = [1] * size if weights is None else [*map(rational, listed(weights, "the weights"))]
     if len(entries) != size or min(entries) <= 0:
         raise ValueError(f"expected {size} positive weights, got {entries}")
     matrix = fmpq_mat(size, size)

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
-from symbolic.inputs import rational, rational_polynomial
+from symbolic.inputs import listed, rational, rational_polynomial
 
 from .balls import PRECISION, ball, real_roots
 
@@ -92,7 +92,7 @@ def gaussian_overlap(first: MeanVariance, second: MeanVariance) -> arb:
 
 def parameters(gaussian: MeanVariance) -> tuple[fmpq, fmpq]:
     """The mean and the variance as rationals."""
-    mean, variance = map(rational, gaussian)
+    mean, variance = map(rational, listed(gaussian, "a pair (mean, variance)", 2))
     if variance <= 0:
         raise ValueError(f"a variance must be positive, got {variance}")
     return mean, variance

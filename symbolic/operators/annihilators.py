@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_mpoly
 from sympy import Expr
 
 from symbolic.hermite import hermite_sequence
-from symbolic.inputs import TooLargeError, exact, natural
+from symbolic.inputs import TooLargeError, exact, listed, natural
 from symbolic.rings import Ring, by_powers
 from symbolic.variables import y
 
@@ -46,20 +46,14 @@ def annihilator(
     >>> annihilator(four).order, annihilator(four, minimal=True).order
     (15, 7)
     """
-    size, pairs = natural(degree, "degree") + 1, [_as_pair(component) for component in components]
+    size = natural(degree, "degree") + 1
+    given = (listed(pair, "each pair (a, b)", 2) for pair in listed(components, "the components"))
+    pairs = [(exact(a), exact(b)) for a, b in given]
     if not pairs:
         raise ValueError("an annihilator needs at least one component (a, b)")
     powers = [matched_operator(a, b) ** (size * 2**j) for j, (a, b) in enumerate(pairs)]
     product = DifferentialOperator(tuple(power.factors[0] for power in reversed(powers)))
     return _shortened(product, list(dict.fromkeys(pairs)), size - 1) if minimal else product
-
-
-def _as_pair(component: Any) -> tuple[Expr, Expr]:
-    try:
-        a, b = component
-    except (TypeError, ValueError):
-        raise ValueError(f"each component must be a pair (a, b), got {component!r}") from None
-    return exact(a), exact(b)
 
 
 def monic_terms(order: int) -> list[tuple[int, int]]:

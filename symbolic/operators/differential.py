@@ -9,7 +9,7 @@ import sympy
 from sympy import Expr
 
 from symbolic.generating import DifferentialRing
-from symbolic.inputs import TooLargeError, exact, natural
+from symbolic.inputs import TooLargeError, exact, listed, natural
 from symbolic.rings import Ring, expand
 from symbolic.variables import y
 
@@ -49,7 +49,7 @@ class DifferentialOperator:
     @classmethod
     def from_coefficients(cls, coefficients: Sequence[Any]) -> "DifferentialOperator":
         """The operator Σ coefficients[j] ∂^j."""
-        expressions = [exact(coefficient) for coefficient in coefficients] or [sympy.S.Zero]
+        expressions = [*map(exact, listed(coefficients, "the coefficients"))] or [sympy.S.Zero]
         while len(expressions) > 1 and expand(expressions[-1]) == 0:
             expressions.pop()
         ring = Ring([y], expressions)
@@ -75,7 +75,7 @@ class DifferentialOperator:
     def coefficients(self) -> list[Expr]:
         """The coefficients of ∂^0, ..., ∂^order as SymPy expressions, up to a million terms in all."""
         form = self.normal_form(MAX_SYMPY_TERMS)
-        return [form.ring.to_sympy(coefficient) / self.denominator for coefficient in form.coefficients]
+        return [form.ring.to_sympy(coefficient, self.denominator) for coefficient in form.coefficients]
 
     def apply(self, function: Any) -> Expr:
         """Apply the factors in turn to any expression in y, and expand the result."""
@@ -90,7 +90,7 @@ class DifferentialOperator:
                 for coefficient in coefficients[1:]:
                     derivative = ring.differentiate(derivative)
                     result += coefficient * derivative
-        return ring.to_sympy(result) / self.denominator
+        return ring.to_sympy(result, self.denominator)
 
     def __mul__(self, other: Any) -> "DifferentialOperator":
         inner = _as_operator(other)

@@ -9,7 +9,7 @@ import sympy
 from flint import fmpq_mpoly
 from sympy import Expr, IndexedBase, Symbol
 
-from symbolic.inputs import exact, natural
+from symbolic.inputs import exact, instance, listed, natural
 from symbolic.rings import Ring, by_powers
 
 from .differential import MAX_SYMPY_TERMS, DifferentialOperator
@@ -40,7 +40,7 @@ class Recurrence:
     """
 
     def __init__(self, operator: DifferentialOperator, max_terms: int = MAX_SYMPY_TERMS) -> None:
-        form = operator.normal_form(max_terms)
+        form = instance(operator, DifferentialOperator, "the operator").normal_form(max_terms)
         self.order, self.ring, self.denominator = form.order, form.ring, operator.denominator
         self.table: dict[tuple[int, int], fmpq_mpoly] = {
             (j, power): entry
@@ -51,7 +51,7 @@ class Recurrence:
 
     def coefficients(self) -> dict[tuple[int, int], Expr]:
         """The non-zero R_{j,l} by (j, l), as SymPy expressions."""
-        return {key: self.ring.to_sympy(entry) / self.denominator for key, entry in self.table.items()}
+        return {key: self.ring.to_sympy(entry, self.denominator) for key, entry in self.table.items()}
 
     def equation(self) -> sympy.Basic:
         """The recurrence in ``h[n + shift]``, with the falling factorials of n written out."""
@@ -60,7 +60,7 @@ class Recurrence:
         return sympy.Eq(sympy.Add(*terms), 0, evaluate=False)
 
     def _embedded(self, terms: Sequence[Any]) -> tuple[Ring, dict[tuple[int, int], fmpq_mpoly], list[Any]]:
-        expressions = [exact(term) for term in terms]
+        expressions = [exact(term) for term in listed(terms, "the terms")]
         ring = Ring([], [*self.ring.generators, *expressions])
         table = {key: ring.embed(entry, self.ring) for key, entry in self.table.items()}
         return ring, table, [ring(expression) for expression in expressions]
@@ -69,13 +69,11 @@ class Recurrence:
         """The left side at every n that h_0, h_1, ... reach: all zero if they obey the recurrence."""
         ring, table, values = self._embedded(terms)
         sides = (recurrence_residual(table, values, n) for n in range(len(values) - self.order))
-        return [ring.to_sympy(ring(0) + side) / self.denominator for side in sides]
+        return [ring.to_sympy(ring(0) + side, self.denominator) for side in sides]
 
     def extend(self, initial: Sequence[Any], degree: int) -> list[Expr]:
         """Continue h_0, ..., h_{order-1} up to h_degree, while they are polynomials in the parameters."""
-        if len(initial) != self.order:
-            raise ValueError(f"the recurrence needs {self.order} initial terms, got {len(initial)}")
-        ring, table, values = self._embedded(initial)
+        ring, table, values = self._embedded(listed(initial, "the initial terms", self.order))
         leading = table.pop((self.order, 0), ring(0))
         if leading.is_zero() or any(j == self.order for j, _ in table):
             raise ValueError("the operator must have a leading coefficient that is free of y, and not zero")

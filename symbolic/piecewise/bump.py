@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
-from symbolic.inputs import rational
+from symbolic.inputs import listed, rational
 
 _PRECISION = 64
 _EDGE = fmpq(99, 100)  # The integrator needs an analytic function, and the bump is not one at 1.
@@ -65,5 +65,6 @@ def mollifier_transform(frequencies: Iterable[Any], width: Any) -> arb:
     """
     if rational(width) <= 0:
         raise ValueError(f"width must be positive, got {width}")
+    scaled = (rational(width) * rational(xi) for xi in listed(frequencies, "the frequencies"))
     with ctx.workprec(_PRECISION):
-        return math.prod((bump_transform(rational(width) * rational(xi)) for xi in frequencies), start=arb(1))
+        return math.prod(map(bump_transform, scaled), start=arb(1))

@@ -13,7 +13,7 @@ import sympy
 from flint import acb, arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from symbolic.enclosures.balls import PRECISION, real_roots
-from symbolic.inputs import exact, rational, rational_polynomial
+from symbolic.inputs import exact, instance, listed, natural, rational, rational_polynomial
 
 _X = fmpq_poly([0, 1])
 _ZERO = fmpq_poly()
@@ -21,7 +21,7 @@ _ZERO = fmpq_poly()
 
 def increasing(points: Iterable[Any]) -> tuple[fmpq, ...]:
     """The ends of consecutive intervals, as rationals."""
-    ends = tuple(map(rational, points))
+    ends = tuple(map(rational, listed(points, "the break points")))
     if len(ends) < 2 or any(left >= right for left, right in pairwise(ends)):
         raise ValueError(f"expected at least two break points in increasing order, got {list(ends)}")
     return ends
@@ -43,7 +43,7 @@ class PiecewisePolynomial:
 
     def __init__(self, breaks: Iterable[Any], pieces: Iterable[Any]) -> None:
         self.breaks = increasing(breaks)
-        self.pieces = tuple(map(rational_polynomial, pieces))
+        self.pieces = tuple(map(rational_polynomial, listed(pieces, "the pieces")))
         if len(self.pieces) != len(self.breaks) - 1:
             raise ValueError(
                 f"{len(self.breaks)} breaks need {len(self.breaks) - 1} pieces, got {len(self.pieces)}"
@@ -64,7 +64,7 @@ class PiecewisePolynomial:
         return self._piece_from(rational(point))(rational(point))
 
     def _combine(self, other: Self, combine: Callable[[fmpq_poly, fmpq_poly], fmpq_poly]) -> Self:
-        breaks = sorted({*self.breaks, *other.breaks})
+        breaks = sorted({*self.breaks, *instance(other, type(self), "the other function").breaks})
         return type(self)(
             breaks, [combine(self._piece_from(at), other._piece_from(at)) for at in breaks[:-1]]
         )
@@ -93,7 +93,7 @@ class PiecewisePolynomial:
 
     def moment(self, order: int, centre: Any = 0) -> fmpq:
         """The integral against (x - centre)^order."""
-        return (self * (_X - rational(centre)) ** order).integral()
+        return (self * (_X - rational(centre)) ** natural(order, "order")).integral()
 
     def normalised(self) -> Self:
         """The multiple with integral one."""
@@ -119,6 +119,7 @@ class PiecewisePolynomial:
 
     def convolve(self, other: Self) -> Self:
         """The convolution: for densities, that of the sum of independent draws."""
+        other = instance(other, type(self), "the other function")
         starts: defaultdict[fmpq, fmpq_poly] = defaultdict(fmpq_poly)
         for a, j, first in self._jumps():
             for b, k, second in other._jumps():

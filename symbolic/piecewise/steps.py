@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from symbolic.enclosures.balls import PRECISION
-from symbolic.inputs import rational
+from symbolic.inputs import instance, listed, rational
 
 from .polynomials import increasing
 
@@ -35,7 +35,7 @@ class StepFunction:
     """
 
     def __init__(self, edges: Iterable[Iterable[Any]], heights: Any) -> None:
-        self.edges: Edges = tuple(map(increasing, edges))
+        self.edges: Edges = tuple(map(increasing, listed(edges, "the edges")))
         self.heights = np.frompyfunc(rational, 1, 1)(np.array(heights, dtype=object, ndmin=1))
         cells = tuple(len(axis) - 1 for axis in self.edges)
         if self.heights.shape != cells:
@@ -58,14 +58,9 @@ class StepFunction:
         return np.pad(self.heights, 1)[np.ix_(*cells)]
 
     def _on_common_grid(self, other: Self) -> tuple[Edges, np.ndarray, np.ndarray]:
-        self._require_axes(other.edges)
+        listed(instance(other, type(self), "the other function").edges, "its edges", len(self.edges))
         edges = tuple(tuple(sorted({*a, *b})) for a, b in zip(self.edges, other.edges, strict=True))
         return edges, self._heights_on(edges), other._heights_on(edges)
-
-    def _require_axes(self, *per_axis: Sequence[Any]) -> None:
-        for values in per_axis:
-            if len(values) != len(self.edges):
-                raise ValueError(f"expected {len(self.edges)} coordinates, got {len(values)}")
 
     def restricted(self, box: Sequence[tuple[Any, Any]]) -> Self:
         """The function inside a box, given as (low, high) for each axis, and zero outside it."""
@@ -74,7 +69,9 @@ class StepFunction:
 
     def affine(self, scales: Sequence[Any], offsets: Sequence[Any]) -> Self:
         """The density of scales * x + offsets, coordinate by coordinate."""
-        self._require_axes(scales, offsets)
+        scales, offsets = (
+            listed(v, "the scales and the offsets", len(self.edges)) for v in (scales, offsets)
+        )
         if not all(scales):
             raise ValueError("no scale may be zero")
         edges, heights = [], self.heights

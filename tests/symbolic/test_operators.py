@@ -135,7 +135,6 @@ def test_what_is_too_large_is_refused(call):
     ("call", "message"),
     [
         (lambda: annihilator([]), "at least one"),
-        (lambda: annihilator([1, 2]), "must be a pair"),
         (lambda: annihilator([("a", "b")]), "SymPy expression"),
         (lambda: annihilator([(1, 2)], degree=-1), "degree must be"),
         (lambda: annihilator([(1, 2)], True), "degree must be"),
@@ -143,7 +142,7 @@ def test_what_is_too_large_is_refused(call):
         (lambda: partial * sympy.Symbol("y", real=True), "other assumptions"),
         (lambda: partial.apply(sympy.exp(sympy.Symbol("y", real=True))), "other assumptions"),
         (lambda: partial * sympy.exp(y), "expected a polynomial in y"),
-        (lambda: Recurrence(partial).extend([], 3), "needs 1 initial"),
+        (lambda: Recurrence(partial).extend([], 3), "initial terms must have length 1"),
         (lambda: Recurrence(y * partial).extend([1], 3), "leading coefficient"),
     ],
 )

@@ -38,8 +38,10 @@ def test_expansion_agrees_with_sympy(expression):
     assert sympy.expand(expand(expression) - expression) == 0
 
 
-def test_expansion_is_in_sympy_s_canonical_form():
-    expression = (x - a * b**2 / 2 + sympy.Dummy("a") + s**10 + 1) ** 3
+@pytest.mark.parametrize("constant", [0, 1, -1, Rational(1, 2), Rational(-7, 3)])
+@pytest.mark.parametrize("power", [1, 3])
+def test_expansion_is_in_sympy_s_canonical_form(constant, power):
+    expression = (x - a * b**2 / 2 + sympy.Dummy("a") + s**10 - u + v / 2 + 12 * t + constant) ** power
     assert expand(expression) == sympy.expand(expression)
 
 
@@ -94,7 +96,7 @@ def test_norm_needs_no_tensor():
     [
         (lambda: hermite_polynomial(-1, x), "degree must be"),
         (lambda: hermite_polynomial(1.5, x), "degree must be"),
-        (lambda: multivariate_hermite(2, [u, v], [1]), "dimension 1"),
+        (lambda: multivariate_hermite(2, [u, v], [1]), "point must have length 2"),
         (lambda: coefficient_tensor(u + u**2, [u]), "not homogeneous"),
         (lambda: coefficient_tensor(u**30, [u, v]), "over the limit"),
         (lambda: coefficient_norm(sympy.sin(u), [u]), "expected a polynomial"),

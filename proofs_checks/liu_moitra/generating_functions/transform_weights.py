@@ -176,7 +176,10 @@ def inverse_transform_l1_norm(
     )
     standard, (variable,) = Gaussian(0, 1), formal_variables(1)
     degree = evidence.depth(6, 14)
-    norms = [arb(1), *(l1_norm([(density_weight(variable**m, standard),)], 4) for m in range(1, degree + 1))]
+    norms = [
+        arb(1),
+        *(l1_norm([(density_weight(variable**m, standard), 0, 1)], 4) for m in range(1, degree + 1)),
+    ]
     for d in (1, 2, 3):
         for m in range(1, degree + 1):
             for alpha, form in zip(monomials(d, m), monomial_basis(formal_variables(d), m), strict=True):

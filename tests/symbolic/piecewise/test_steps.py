@@ -48,7 +48,7 @@ def test_divergence():
     ("mistake", "message"),
     [
         (lambda: StepFunction([[0, 1]], [1, 2]), "shape"),
-        (lambda: BOARD.shift_distance([1]), "2 coordinates"),
+        (lambda: BOARD.shift_distance([1]), "length 2"),
         (lambda: BOARD.shift_invariance(0), "positive"),
         (lambda: BOARD.affine([0, 1], [0, 0]), "zero"),
         (lambda: StepFunction([[0, 1]], [-1]).divergence(StepFunction([[0, 1]], [1])), "non-negative"),
