@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from verifygmm import load, save
-from verifygmm.files.dataset import Dataset
+from verifygmm.files.dataset import LoadedDataset
 from verifygmm.files.opening import open_tables
 from verifygmm.files.tables import Reading
 from verifygmm.files.writing import Dialect, write_table
@@ -47,7 +47,7 @@ def _reading(folder: Path, n: int) -> Iterator[Timing]:
     ]:
         path = folder / name
         write_rows(path, n, dialect)
-        ours = seconds(lambda path=path: Dataset(open_tables(str(path), Reading()), [], None, lazy=False))
+        ours = seconds(lambda path=path: LoadedDataset(open_tables(str(path), Reading())))
         yield Timing(
             "read a table", f"{name}, {n:,} × 10", ours, "pandas", seconds(lambda p=path, f=peer: f(p))
         )

@@ -1,8 +1,10 @@
 """Working through a stream on several threads."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -11,10 +13,7 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+_loans = threading.local()
 
 
 def threaded_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -25,14 +24,35 @@ def threaded_map(function: Callable[[Item], Result], items: Iterable[Item]) -> I
     >>> list(threaded_map(abs, [-1, 2, -3]))
     [1, 2, 3]
     """
-    threads = max((pool["num_threads"] for pool in _blas().info()), default=1)
-    if threads == 1:
-        yield from map(function, items)
+    with _borrowed_threads() as threads:
+        if threads == 1:
+            yield from map(function, items)
+            return
+        pending: deque[Future[Result]] = deque()
+        with ThreadPoolExecutor(threads) as pool:
+            for item in items:
+                pending.append(pool.submit(function, item))
+                if len(pending) > 2 * threads:
+                    yield pending.popleft().result()
+            yield from (future.result() for future in pending)
+
+
+@contextmanager
+def _borrowed_threads() -> Iterator[int]:
+    """Hold BLAS to one thread, and yield how many it had. The stages of one pipeline share the loan."""
+    loan = vars(_loans)
+    threads = loan.get("threads") or max((pool["num_threads"] for pool in _blas().info()), default=1)
+    if loan or threads == 1:
+        yield threads
         return
-    pending: deque[Future[Result]] = deque()
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > 2 * threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+    loan["threads"] = threads
+    try:
+        with _blas().limit(limits=1):
+            yield threads
+    finally:
+        loan.clear()
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

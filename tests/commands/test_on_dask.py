@@ -111,3 +111,16 @@ def test_an_unreachable_scheduler_is_named(run, blobs, monkeypatch, listening):
             silent.listen()
         with pytest.raises(ValueError, match="No Dask scheduler answers at 127.0.0.1"):
             run(f"fit in.csv --scheduler 127.0.0.1:{silent.getsockname()[1]}")
+
+
+def test_only_a_column_that_is_constant_in_every_file_is_left_out(run, blobs):
+    Path("parts").mkdir()
+    for number, start in enumerate(range(0, 600, 60)):
+        blobs[start : start + 60].assign(dose=number + 0.5, rate=2.5).to_csv(
+            f"parts/{number}.csv", index=False
+        )
+    summary = json.loads(run("fit parts -k 2 --json"))
+    assert (summary["columns"], summary["left_out_columns"]) == (
+        ["length", "mass", "dose"],
+        {"rate": "constant"},
+    )

@@ -10,10 +10,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from verifygmm.files.dataset import Dataset
+from verifygmm.files.dataset import LoadedDataset
 from verifygmm.files.opening import open_tables
+from verifygmm.files.selection import numbers
 from verifygmm.files.tables import Reading
+from verifygmm.files.text import TextTable
 
 NAMES = ["größe", "mass"]
 X = np.array([[1.5, -20.25], [2.0, 1234.5], [0.125, 7.0], [4.75, 0.001]])
@@ -49,7 +53,7 @@ SAVED_FORMS = {
 
 
 def read(path, columns=(), weight=None, **reading):
-    dataset = Dataset(open_tables(str(path), Reading(**reading)), columns, weight, lazy=False)
+    dataset = LoadedDataset(open_tables(str(path), Reading(**reading)), columns, weight)
     return dataset, dataset.rows.subsample(10**6, None)[0]
 
 
@@ -242,3 +246,45 @@ def test_an_unreadable_file_is_named_with_the_cause(saved, content, name, messag
 def test_an_unknown_column_gets_a_suggestion(saved):
     with pytest.raises(ValueError, match="Did you mean 'mass'"):
         read(saved(CLEAN), ["Mass"])
+
+
+CELLS = [
+    "1.5",
+    "2,5",
+    " 3 ",
+    "-999",
+    "-999.0",
+    "",
+    " ",
+    "NA",
+    " NA",
+    "nan",
+    "Inf",
+    "1e3",
+    "+4",
+    "0x10",
+    "1.234",
+    "$5",
+]
+
+
+@given(st.lists(st.tuples(*[st.sampled_from(CELLS)] * 2), max_size=4), st.sampled_from(".,"))
+@settings(derandomize=True, deadline=None)
+def test_numbers_are_the_same_whether_or_not_the_text_is_kept(rows, decimal):
+    text = "a;b\n" + "7;8\n" * 9 + "".join(f"{a};{b}\n" for a, b in rows)
+    table = TextTable("table", text.encode(), Reading(decimal, ("-999",)))
+
+    def outcome(verbatim):
+        try:
+            return str([x.tolist() for _, x in numbers(table, ["a", "b"], verbatim)])
+        except ValueError as error:
+            return str(error)
+
+    assert outcome(True) == outcome(False)
+
+
+@pytest.mark.parametrize("batch_bytes", range(5, 40, 3))
+def test_only_the_last_row_is_a_total_at_any_batch_size(saved, monkeypatch, batch_bytes):
+    monkeypatch.setattr("verifygmm.files.text.BATCH_BYTES", batch_bytes)
+    text = "name,x\nab,1.5\nsum,2.5\ncd,3.5\nTotal,7.5\n" + ",\n" * 30
+    assert read(saved(text))[1].ravel().tolist() == [1.5, 2.5, 3.5]

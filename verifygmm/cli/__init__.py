@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import sys
 from typing import NoReturn
 
@@ -24,6 +26,9 @@ for command in (check, derive, fit, score, sample, demo):
 
 def main() -> NoReturn:
     """Run a command, and turn a user's mistake into one line on standard error."""
+    # Sweeping the imported libraries for garbage, as they load and again at exit, is a fifth of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # Output has signs such as ± and ≤, which a legacy code page lacks.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -52,7 +52,6 @@ def fit(
 
     from ..files import save
     from ..files.atomic import check_outputs
-    from ..files.dataset import Dataset
     from ..files.opening import find_files, open_tables
     from ..files.scoring import write_scored
     from ..files.tables import Reading
@@ -78,9 +77,9 @@ def fit(
     lazy = len(tables) > 1 or scheduler is not None or Path(source).is_dir()
     warnings.filterwarnings("ignore", "Rows pile up")  # the summary names them
     with progress("Reading"), dask_scheduler(scheduler) if lazy else nullcontext():
-        dataset = Dataset(tables, [name.strip() for name in names], weight, lazy)
+        dataset = _dataset_type(lazy)(tables, [name.strip() for name in names], weight)
         model = _fitted(dataset.rows, learner, components, contamination=contamination, random_state=seed)
-        summary = summarise(model, dataset, tables, false_alarm_rate)
+        summary = summarise(model, dataset, false_alarm_rate)
         if out:
             save(model, out)
         if plot:
@@ -88,6 +87,16 @@ def fit(
         if table:
             write_scored(model, tables, table, false_alarm_rate)
     print(as_json(summary) if json else as_text(summary))
+
+
+def _dataset_type(lazy: bool) -> Any:
+    if lazy:
+        from ..files.lazy import LazyDataset
+
+        return LazyDataset
+    from ..files.dataset import LoadedDataset
+
+    return LoadedDataset
 
 
 def _fitted(rows: Any, learner: Learner, components: str, **shared: Any) -> Any:

@@ -8,16 +8,14 @@ import numpy as np
 
 from ..estimator import DensityEstimator, MixtureEstimator
 from ..files.dataset import Dataset
-from ..files.tables import Table, distinct_notes
+from ..files.tables import distinct_notes
 
 COMPARED_ROWS = 10_000
 SLIGHT_MISMATCH, POOR_FIT = 0.01, 0.05  # shares of the rows, beyond what chance explains
 SIDE_BY_SIDE = 4  # components in one block of the printed table
 
 
-def summarise(
-    model: DensityEstimator, dataset: Dataset, tables: Sequence[Table], false_alarm_rate: float
-) -> dict[str, Any]:
+def summarise(model: DensityEstimator, dataset: Dataset, false_alarm_rate: float) -> dict[str, Any]:
     """The summary that --json prints."""
     rows, columns = dataset.rows, dataset.columns
     log_density, threshold = model.distribution_.log_density, model.outlier_threshold(false_alarm_rate)
@@ -35,7 +33,7 @@ def summarise(
         "total_weight": rows.total_weight,
         "incomplete_rows": tally.incomplete,
         "left_out_columns": dataset.left_out,
-        "notes": distinct_notes(tables),
+        "notes": distinct_notes(dataset.tables),
         "components": components,
         "suspect_share": tally.flagged_share,
         "suspect_share_is_exact": tally.exact,

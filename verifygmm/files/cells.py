@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -25,11 +26,12 @@ def _pattern(decimal: str) -> str:
 
 
 NUMBER = {decimal: re.compile(_pattern(decimal)) for decimal in ".,"}
+ANY_NUMBER = re.compile("|".join(pattern.pattern for pattern in NUMBER.values()))
 
 
 def is_number(cell: str) -> bool:
     """Whether a stripped cell is a number under either decimal mark."""
-    return any(pattern.match(cell) for pattern in NUMBER.values())
+    return ANY_NUMBER.match(cell) is not None
 
 
 def decimal_mark(cells: Iterable[str], delimiter: str) -> str:
@@ -75,11 +77,19 @@ class Notation:
         >>> values.tolist(), unreadable.tolist()
         ([1234.5, nan, nan], [False, False, True])
         """
+        values, unreadable = self._read(cells)
+        return (np.where(np.isin(values, self._codes), np.nan, values) if self._codes else values), unreadable
+
+    @cached_property
+    def _codes(self) -> list[float]:
+        """The numbers that mark a missing cell, however they are written: -999 stands for -999.0 too."""
+        codes = (code.replace(self.decimal, ".") for code in self.missing)
+        return [float(code) for code in codes if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", code)]
+
+    def _read(self, cells: pa.Array) -> tuple[Array, np.ndarray]:
         none = np.zeros(len(cells), dtype=bool)
         if holds_numbers(cells):
-            values = _floats(cells)
-            codes = [float(code) for code in self.missing if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", code)]
-            return (np.where(np.isin(values, codes), np.nan, values) if codes else values), none
+            return _floats(cells), none
         if not holds_text(cells):
             return np.full(len(cells), np.nan), _mask(cells.is_valid())
 

@@ -1,6 +1,6 @@
 """A table with a model's opinion of each row added."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow as pa
 from ..arrays import Array
 from ..data import Rows
 from ..estimator import DensityEstimator, MixtureEstimator
+from ..threads import threaded_map
 from .cells import holds_text
 from .selection import numbers, numeric_columns
 from .tables import Table, unique_names
@@ -48,23 +49,23 @@ def write_scored(
             )
     columns, threshold = model_columns(model, first), model.outlier_threshold(false_alarm_rate)
 
-    def batches() -> Iterator[pa.RecordBatch]:
-        for table in tables:
-            for batch, x in numbers(table, columns):
-                cells = {name: batch[name] for name in first.columns}
-                if stores_numbers(path):
-                    parsed = zip(columns, x.T, strict=True)
-                    cells |= {
-                        name: pa.array(v, from_pandas=True) for name, v in parsed if holds_text(cells[name])
-                    }
-                added = _opinions(model, x, threshold)
-                names = [*first.columns, *unique_names([*first.columns, *added])[len(cells) :]]
-                yield pa.record_batch([*cells.values(), *added.values()], names=names)
+    def scored(read: tuple[pa.RecordBatch, Array]) -> pa.RecordBatch:
+        batch, x = read
+        cells = {name: batch[name] for name in first.columns}
+        if stores_numbers(path):
+            parsed = zip(columns, x.T, strict=True)
+            cells |= {name: pa.array(v, from_pandas=True) for name, v in parsed if holds_text(cells[name])}
+        added = _opinions(model, x, threshold)
+        names = [*first.columns, *unique_names([*first.columns, *added])[len(cells) :]]
+        return pa.record_batch([*cells.values(), *added.values()], names=names)
 
+    batches = threaded_map(
+        scored, (read for table in tables for read in numbers(table, columns, verbatim=True))
+    )
     # The cells keep their decimal commas, so the file keeps the delimiter that goes with them.
     decimal = first.notation.decimal
     delimiter = ";" if first.delimiter == ";" or decimal == "," else ","
-    write_table(batches(), path, Dialect(delimiter, decimal, byte_order_mark=first.encoding != "utf-8"))
+    write_table(batches, path, Dialect(delimiter, decimal, byte_order_mark=first.encoding != "utf-8"))
 
 
 def _opinions(model: DensityEstimator, x: Array, threshold: float) -> dict[str, pa.Array]:

@@ -60,16 +60,19 @@ def check_present(table: Table, columns: Sequence[str]) -> None:
             raise ValueError(f"{table.name} has no column {name!r}. {hint}")
 
 
-def numbers(table: Table, columns: Sequence[str]) -> Iterator[tuple[pa.RecordBatch, Array]]:
-    """Each batch, with these columns as floats of shape (n, d). Missing cells are NaN; bad ones raise."""
+def numbers(table: Table, columns: Sequence[str], verbatim: bool) -> Iterator[tuple[pa.RecordBatch, Array]]:
+    """Each batch, with these columns as floats of shape (n, d). Missing cells are NaN; bad ones raise.
+
+    With `verbatim`, the batch keeps those cells as the file has them.
+    """
     check_present(table, columns)
 
     def parsed(batch: pa.RecordBatch) -> tuple[pa.RecordBatch, Array, tuple[np.ndarray, ...]]:
         values, unreadable = zip(*(table.notation.parse(batch[name]) for name in columns), strict=True)
-        return batch, np.array(values).T.copy(), unreadable
+        return batch, np.stack(values, axis=1), unreadable
 
     first_row = table.first_row
-    for batch, x, unreadable in threaded_map(parsed, table.batches()):
+    for batch, x, unreadable in threaded_map(parsed, table.batches(() if verbatim else columns)):
         report(f"Reading {table.name}, row {first_row + 1:,}")
         if np.any(unreadable):
             row, column = np.argwhere(np.transpose(unreadable))[0].tolist()
@@ -86,7 +89,7 @@ def complete_rows(table: Table, columns: Sequence[str]) -> tuple[Array, int]:
     """The rows that have a finite number in each of these columns, and how many others there are."""
     # A bytearray grows in place, where joining the batches at the end would hold every number twice.
     cells, incomplete = bytearray(), 0
-    for _, x in numbers(table, columns):
+    for _, x in numbers(table, columns, verbatim=False):
         finite = np.isfinite(x)
         complete = x if finite.all() else x[finite.all(axis=1)]
         incomplete += len(x) - len(complete)

@@ -4,7 +4,7 @@ import csv
 import re
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
@@ -47,17 +47,17 @@ class Table(ABC):
         self.notation = Notation(reading.decimal or ".", MISSING + reading.missing)
         self.notes: list[str] = []
 
-    def batches(self) -> Iterator[pa.RecordBatch]:
-        """The rows that are not blank, in order."""
+    def batches(self, numeric: Sequence[str] = ()) -> Iterator[pa.RecordBatch]:
+        """The rows that are not blank, in order. The `numeric` columns may come as floats, to save time."""
         with blaming(self.name):
-            yield from (batch for batch in self._batches() if batch.num_rows)
+            yield from filter(len, self._batches(numeric))
 
     def pieces(self) -> list["Table"]:
         """Consecutive parts that can be read independently."""
         return [self]
 
     @abstractmethod
-    def _batches(self) -> Iterator[pa.RecordBatch]: ...
+    def _batches(self, numeric: Sequence[str]) -> Iterator[pa.RecordBatch]: ...
 
 
 class ParquetTable(Table):
@@ -80,7 +80,7 @@ class ParquetTable(Table):
             first_row += n_rows
         return pieces
 
-    def _batches(self) -> Iterator[pa.RecordBatch]:
+    def _batches(self, numeric: Sequence[str]) -> Iterator[pa.RecordBatch]:
         with pyarrow.parquet.ParquetFile(self._path, pre_buffer=False) as file:
             for batch in file.iter_batches(BATCH_ROWS, row_groups=list(self._groups), use_threads=False):
                 yield pa.record_batch(batch.columns, names=self.columns)
@@ -97,7 +97,7 @@ class ArrayTable(Table):
             raise ValueError(f"It holds an array of shape {array.shape}, not a table.")
         self.columns = unique_names(list(array.dtype.names or numbered_names(int(np.prod(array.shape[1:])))))
 
-    def _batches(self) -> Iterator[pa.RecordBatch]:
+    def _batches(self, numeric: Sequence[str]) -> Iterator[pa.RecordBatch]:
         array = np.lib.format.open_memmap(self._path, mode="r")
         for start in range(0, len(array), BATCH_ROWS):
             rows = array[start : start + BATCH_ROWS].astype(array.dtype.newbyteorder("="))

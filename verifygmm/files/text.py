@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import IO
 
@@ -14,11 +15,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from fsspec.implementations.local import LocalFileSystem
 
-from .cells import decimal_mark
+from ..threads import threaded_map
+from .cells import decimal_mark, holds_text
 from .layout import find_delimiter, find_layout, without_padding
 from .tables import Reading, Table, numbered_names, unique_names
 
-BATCH_BYTES = 2**22
+BATCH_BYTES = 2**21
+ENCODING_BYTES = 2**22
 LAYOUT_LINES = 300
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 TOTALS = ("total", "totals", "grand total", "sum")
@@ -56,8 +59,8 @@ class TextTable(Table):
 
     def _encoding(self) -> str:
         with self._bytes() as stream:
-            top = stream.read(BATCH_BYTES)
-        found = chardet.detect(top, max_bytes=BATCH_BYTES, include_encodings=ENCODINGS)["encoding"]
+            top = stream.read(ENCODING_BYTES)
+        found = chardet.detect(top, max_bytes=ENCODING_BYTES, include_encodings=ENCODINGS)["encoding"]
         if not found:
             raise ValueError("It is not text. Other formats are known by their suffix, such as .xlsx or .gz.")
         return found.replace("ascii", "utf-8")
@@ -65,19 +68,18 @@ class TextTable(Table):
     def _text(self) -> IO[str]:
         return io.TextIOWrapper(self._bytes(), self.encoding, newline="")
 
-    def _batches(self) -> Iterator[pa.RecordBatch]:
-        held = None  # one batch is held back, to know the last
-        for batch in filter(len, map(self._parsed, self._chunks())):
-            if held is not None:
-                yield held
-            held = batch
-        if held is not None:
-            ends_in_totals = any(map(_ends_in_total, held.columns))
-            self.notes += ["Skipped the row of totals."] * ends_in_totals
-            yield held[:-1] if ends_in_totals else held
+    def _batches(self, numeric: Sequence[str]) -> Iterator[pa.RecordBatch]:
+        def parsed(pair: tuple[str, str]) -> pa.RecordBatch:
+            chunk, following = pair
+            batch = self._parsed(chunk, numeric)
+            return batch if following else self._without_totals(batch)
+
+        pairs = pairwise(chain(self._chunks(), [""]))
+        yield from map(parsed, islice(pairs, 1))  # no reading ahead yet: many callers want only the top
+        yield from threaded_map(parsed, pairs)
 
     def _chunks(self) -> Iterator[str]:
-        """The body, in pieces that end between rows.
+        """The body, in pieces that end between rows and are not blank.
 
         Arrow can stream a file itself, but reads ahead on a thread that aborts an exiting interpreter.
         """
@@ -89,17 +91,34 @@ class TextTable(Table):
                 while quotes % 2 and pieces[-1] and len(pieces) < LAYOUT_LINES:  # a cell with line breaks
                     pieces.append(text.readline())
                     quotes += pieces[-1].count('"')
-                yield "".join([*pieces, "\n"])
+                if not all(map(self._is_blank, pieces)):
+                    yield "".join([*pieces, "\n"])
 
-    def _parsed(self, chunk: str) -> pa.RecordBatch:
+    def _is_blank(self, text: str) -> bool:
+        return not text.lstrip(" \t\r\n\x1a" + self.delimiter)
+
+    def _parsed(self, chunk: str, numeric: Sequence[str]) -> pa.RecordBatch:
+        if self.delimiter == " ":
+            chunk = without_padding(chunk)
+        # Arrow reads plain numbers fastest as it splits. Any other cell, or a blank row, needs the text.
+        if numeric:
+            with suppress(pa.ArrowInvalid):
+                batch = self._split(chunk, numeric)
+                if not _in_every_column(pc.is_null, batch.select(numeric)).true_count:
+                    return batch
+        batch = self._split(chunk, ())
+        blank = _in_every_column(lambda cells: pc.equal(pc.ascii_trim_whitespace(cells), ""), batch)
+        return batch.filter(pc.invert(blank)) if blank.true_count else batch
+
+    def _split(self, chunk: str, numeric: Sequence[str]) -> pa.RecordBatch:
         ragged = []
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-            if row.text.strip(" \t\x1a" + self.delimiter):
+            if not self._is_blank(row.text):
                 ragged.append(row)
             return "skip"
 
-        buffer = pa.scalar(without_padding(chunk) if self.delimiter == " " else chunk).as_buffer()
+        buffer = pa.py_buffer(chunk.encode())
         cells = pyarrow.csv.read_csv(
             buffer,
             pyarrow.csv.ReadOptions(column_names=self.columns, block_size=buffer.size + 1, use_threads=False),
@@ -107,7 +126,10 @@ class TextTable(Table):
                 delimiter=self.delimiter, newlines_in_values=True, invalid_row_handler=set_aside
             ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(self.columns, pa.string()), check_utf8=False
+                column_types=dict.fromkeys(self.columns, pa.string()) | dict.fromkeys(numeric, pa.float64()),
+                null_values=self.notation.missing,
+                decimal_point=self.notation.decimal,
+                check_utf8=False,
             ),
         )
         if '"' in chunk and _count_lines(chunk) > len(cells):  # a row may span several lines
@@ -118,9 +140,13 @@ class TextTable(Table):
                 f"The table has {row.expected_columns} columns, but the row {row.text[:80]!r} has "
                 f"{row.actual_columns}. Correct or remove it."
             )
-        return _without_blank_rows(
-            pa.record_batch([c.combine_chunks() for c in cells.columns], names=self.columns)
-        )
+        return (cells.combine_chunks().to_batches() or [pa.RecordBatch.from_pylist([], cells.schema)])[0]
+
+    def _without_totals(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        if len(batch) and any(map(_ends_in_total, filter(holds_text, batch.columns))):
+            self.notes.append("Skipped the row of totals.")
+            return batch[:-1]
+        return batch
 
 
 def _count_lines(chunk: str) -> int:
@@ -146,10 +172,10 @@ def _ends_in_total(cells: pa.Array) -> bool:
     )
 
 
-def _without_blank_rows(batch: pa.RecordBatch) -> pa.RecordBatch:
-    blank = pa.scalar(True)
+def _in_every_column(test: Callable[[pa.Array], pa.Array], batch: pa.RecordBatch) -> pa.Array:
+    """Which rows pass the test in every column. The first column nearly always settles it."""
+    passed = pa.scalar(True)
     for column in batch.columns:
-        blank = pc.and_(blank, pc.equal(pc.ascii_trim_whitespace(column), ""))
-        if not pc.any(blank).as_py():
-            return batch
-    return batch.filter(pc.invert(blank))
+        if not (passed := pc.and_(passed, test(column))).true_count:
+            break
+    return passed

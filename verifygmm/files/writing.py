@@ -18,7 +18,7 @@ from fsspec.utils import infer_compression
 
 from ..threads import threaded_map
 from .atomic import replacing
-from .cells import NUMBER, holds_numbers
+from .cells import ANY_NUMBER, holds_numbers
 from .tables import PARQUET
 
 FORMULA = r"^\s*([=+@]|-[0-9.,]*[^0-9.,])|^[\t\r]"
@@ -126,10 +126,9 @@ def _as_text(cells: pa.Array, decimal: str = ".") -> pa.Array:
 
 def _defused(text: pa.Array) -> pa.Array:
     """Put an apostrophe before each cell that a spreadsheet would run as a formula."""
-    number = "|".join(pattern.pattern for pattern in NUMBER.values())
     suspects = pc.match_substring_regex(text, FORMULA).fill_null(False)
     cells = text.filter(suspects)
-    numbers = pc.match_substring_regex(pc.utf8_trim_whitespace(cells), number)
+    numbers = pc.match_substring_regex(pc.utf8_trim_whitespace(cells), ANY_NUMBER.pattern)
     if pc.all(numbers, min_count=0).as_py():
         return text
     marked = pc.utf8_replace_slice(cells, 0, 0, "'")

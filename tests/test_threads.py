@@ -1,0 +1,25 @@
+import threading
+
+import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from verifygmm.threads import threaded_map
+
+
+def blas_threads():
+    return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+
+
+def test_every_stage_of_a_pipeline_gets_threads():
+    with threadpool_limits(2):
+        first = threaded_map(lambda _: threading.current_thread(), range(9))
+        pairs = list(threaded_map(lambda thread: (thread, threading.current_thread()), first))
+    assert threading.current_thread() not in {thread for pair in pairs for thread in pair}
+
+
+def test_a_failing_stage_gives_blas_its_threads_back():
+    with threadpool_limits(2):
+        before = blas_threads()
+        with pytest.raises(ZeroDivisionError):
+            list(threaded_map(lambda n: 1 / n, threaded_map(abs, range(-20, 20))))
+        assert blas_threads() == before
