@@ -34,7 +34,7 @@ BALANCED = [
 
 @cache
 @expecting_pile_ups()
-def runs(truth: GaussianMixture, eps: float, offset: float | None = None) -> list[Stages]:
+def runs(truth: GaussianMixture, eps: float, offset: float | None) -> list[Stages]:
     """A fit under each attack in the limit, from its own components or from ones `offset` off."""
     rough = off_by(truth, offset, "shifted, too narrow") if offset else None
     learner = HermiteMixtureDensity(truth.n_components, contamination=eps, rough=rough, random_state=0)
@@ -42,7 +42,7 @@ def runs(truth: GaussianMixture, eps: float, offset: float | None = None) -> lis
     return [learner.fit(x, sample_weight=weights).stages_ for x, weights in attacks]
 
 
-def worst_error(truth: GaussianMixture, eps: float, offset: float | None = None) -> float:
+def worst_error(truth: GaussianMixture, eps: float, offset: float | None) -> float:
     return max(distance(truth, run.candidates[run.winner].density) for run in runs(truth, eps, offset))
 
 
@@ -84,7 +84,8 @@ def main_theorem(evidence: Evidence, logarithms: int = 1) -> None:
 def good_candidate(evidence: Evidence, logarithms: int = 2) -> None:
     errors = []
     for eps in LEVELS:
-        lists = [[c for c in run.candidates if "multipliers" in c.stage] for run in runs(TWO_CLUSTERS, eps)]
+        fits = runs(TWO_CLUSTERS, eps, None)
+        lists = [[c for c in run.candidates if "multipliers" in c.stage] for run in fits]
         errors.append(max(min(distance(TWO_CLUSTERS, c.density) for c in found) for found in lists))
         evidence.at_most(errors[-1], (2 + np.log(1 / eps)) ** logarithms * eps / 2, "error / bound", eps=eps)
         evidence.at_most(max(map(len, lists)), 1 / eps, "length of the list", eps=eps)

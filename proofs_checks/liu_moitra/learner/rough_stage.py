@@ -18,6 +18,7 @@ from verifygmm.moment_learner import (
 from verifygmm.robust import Clump, MirroredTail, Scatter, strong_contamination
 
 from ..support.population import (
+    GRID,
     OVERLAPPING,
     STAND_IN,
     TWO_CLUSTERS,
@@ -25,7 +26,6 @@ from ..support.population import (
     component_error,
     distance,
     expecting_pile_ups,
-    masses,
     on_the_line,
     pair_in_space,
 )
@@ -40,7 +40,9 @@ def candidates(
     truth: GaussianMixture, k: int, eps: float, attack: tuple[float, bool], allowed: bool
 ) -> list[GaussianMixture]:
     """In the limit: the filtered fit of k components, the next two, and its match to the robust moments."""
-    x, weights = attacked(masses(truth), eps, *attack)
+    # EM passes over its rows hundreds of times, and needs no finer grid than this.
+    coarse = 8 * masses(truth) * (np.arange(len(GRID)) % 8 == 0)
+    x, weights = attacked(coarse, eps, *attack)
     data: dict[str, Any] = {"contamination": eps * allowed, "sample_weight": weights, "random_state": 0}
     rough, *others = rough_components(x, k, count=3, **data)
     return [rough, *others, match_moments(rough, robust_hermite_moments(x, 6, rough=rough, **data))]
