@@ -26,6 +26,7 @@ from ..support.population import (
     component_error,
     distance,
     expecting_pile_ups,
+    masses,
     on_the_line,
     pair_in_space,
 )
