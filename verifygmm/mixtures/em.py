@@ -7,10 +7,11 @@ import numpy as np
 
 from ..arrays import Array, IntArray
 from ..distributions import GaussianMixture
-from ..distributions.mixture import CACHE_CELLS, FARTHEST, scaled_exponentials
+from ..distributions.mixture import FARTHEST, scaled_exponentials
 from .floors import Floors, stiffened
 
 NEGLIGIBLE = 1e-10
+CACHE_CELLS = 2**17
 
 
 class Assignment(NamedTuple):
@@ -77,13 +78,15 @@ def moments(x: Array, shares: Array, centres: Array) -> Moments:
     Sums about each component's own centre keep every digit, however far apart the components lie.
     """
     k, d = centres.shape
-    first, second = np.zeros((k, d, 1)), np.zeros((k, d, d))
+    first, second = np.zeros((k, d)), np.zeros((k, d, d))
     shares = shares * (shares > 1e-100)  # products with the rest would be subnormal, which is slow
-    for rows, columns in _blocks(x, k):
-        centred = columns - centres[:, :, None]
-        first += centred @ shares[:, rows, None]
-        second += (centred * shares[:, None, rows]) @ centred.mT
-    return Moments(shares.sum(axis=1), first[:, :, 0], second)
+    for rows, columns in _blocks(x, 2):
+        # One by one, since `@` holds the interpreter's lock when its result is small, and `np.dot` does not.
+        for j, own in enumerate(shares[:, rows]):
+            centred = columns - centres[j, :, None]
+            first[j] += np.dot(centred, own)
+            second[j] += np.dot(centred * own, centred.T)
+    return Moments(shares.sum(axis=1), first, second)
 
 
 def maximise(sums: Moments, previous: GaussianMixture, floors: Floors | None = None) -> GaussianMixture:
@@ -112,10 +115,10 @@ def components(mixture: GaussianMixture, chosen: list[int] | IntArray) -> Gaussi
     return assembled(mixture.weights[chosen], mixture.means[chosen], mixture.covariances[chosen])
 
 
-def _blocks(x: Array, n_components: int) -> Iterator[tuple[slice, Array]]:
-    """Equal runs of rows, as columns, whose copies for every component fit in the cache."""
+def _blocks(x: Array, n_copies: int) -> Iterator[tuple[slice, Array]]:
+    """Equal runs of rows, as columns, of which this many copies fit in the cache."""
     columns = np.asfortranarray(x).T
-    n_blocks = max(1, round(min(len(x) / 512, n_components * x.size / CACHE_CELLS)))
+    n_blocks = max(1, round(min(len(x) / 512, n_copies * x.size / CACHE_CELLS)))
     step = max(1, -(-len(x) // n_blocks))
     for start in range(0, len(x), step):
         yield slice(start, start + step), columns[:, start : start + step]

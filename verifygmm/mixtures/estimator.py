@@ -1,6 +1,5 @@
 """`RobustGaussianMixture`: the learner behind scikit-learn's interface."""
 
-import warnings
 from numbers import Integral
 from typing import Any
 
@@ -12,11 +11,11 @@ from ..distributions import GaussianMixture
 from ..estimator import MixtureEstimator
 from ..outliers import without_hopeless
 from .em import assign, n_parameters
+from .floors import warn_of_pile_ups
 from .groups import coherent_groups
 from .learner import learn
-from .sample import Sample
+from .sample import SAMPLE_ROWS, Sample
 
-SAMPLE_ROWS = 65_536
 MOST_PARAMETERS = 2_000_000
 
 
@@ -140,11 +139,7 @@ class RobustGaussianMixture(MixtureEstimator):
         self.lower_bound_ = float(np.average(mixture.log_density(sample.x), weights=kept * sample.weights))
         self.set_aside_groups_ = coherent_groups(sample.reweighted(1 - kept), mixture, rng)
         self.pile_ups_ = sample.floors.pile_ups
-        if self.pile_ups_:
-            piles = (
-                f"{p.share:.1%} at {p.value:g} in column {rows.labels[p.column]}" for p in self.pile_ups_[:3]
-            )
-            warnings.warn(f"Rows pile up ({', '.join(piles)}); see pile_ups_.", stacklevel=3)
+        warn_of_pile_ups(self.pile_ups_, rows.labels)
 
     def _reference_scores(self, x: Array, weights: Array) -> tuple[Array, Array]:
         """Each row's log density as if the fit had left it out, which is what a new row would meet."""

@@ -1,5 +1,7 @@
 """Least variances, which keep a component from collapsing onto a grid line or a pile-up."""
 
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,6 +57,13 @@ class Floors:
         floor_parts, axes = np.linalg.eigh(whiteners @ floors @ whiteners.mT)
         axes = roots @ axes
         return covariances + (axes * np.maximum(2 * floor_parts - 1, 0)[:, None]) @ axes.mT
+
+
+def warn_of_pile_ups(piles: Sequence[PileUp], labels: Sequence[str]) -> None:
+    """From an estimator's `_fit`, tell the caller of `fit` about the first three, if there are any."""
+    if piles:
+        places = (f"{pile.share:.1%} at {pile.value:g} in column {labels[pile.column]}" for pile in piles[:3])
+        warnings.warn(f"Rows pile up ({', '.join(places)}); see pile_ups_.", stacklevel=4)
 
 
 def stiffened(matrices: Array) -> Array:

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import fdtri
 
-from ..distributions import GaussianMixture
-from .candidates import Search
+from ..data import Rows
+from ..distributions import Density, GaussianMixture
+from .candidates import Search, search
 from .em import assign
 from .filters import GroupFilter
-from .sample import Sample
+from .sample import SAMPLE_ROWS, Sample
 
 TOTAL_VARIATION_OF_NOISE = 0.45  # for a unit of the Fisher metric: 1 / √(2π), and a margin
 HEAVY_TAILS = 6.0  # the degrees of freedom of the tails that are allowed to such data
@@ -17,15 +18,23 @@ REMOTE = 1e-3  # the probability of those tails beyond a group that is foreign
 TIGHT = 1 / 3  # the width of a group that is foreign, as a share of the narrowest heavy component's
 
 
-def distance_from_rows(mixture: GaussianMixture, sample: Sample, search: Search) -> float:
-    """The total variation between a mixture and the law of all rows, beyond what noise accounts for.
+def misfit(
+    density: Density, rows: Rows, n_components: int, contamination: float, rng: np.random.Generator
+) -> float:
+    """`distance_from_rows` for any density that is about as flexible as `n_components` Gaussians."""
+    sample = Sample.draw(rows, SAMPLE_ROWS, contamination, rng)
+    return distance_from_rows(density, sample, search(sample, n_components, rng))
+
+
+def distance_from_rows(density: Density, sample: Sample, found: Search) -> float:
+    """The total variation between a density and the law of all rows, beyond what noise accounts for.
 
     The search's richest mixture stands for that law. Corrupting a share ε moves it by at most ε.
     """
-    searched, richest = search.sample, search.richest
-    ratios = np.exp(np.minimum(mixture.log_density(searched.x) - richest.log_density(searched.x), 0))
+    searched, richest = found.sample, found.richest
+    ratios = np.exp(np.minimum(density.log_density(searched.x) - richest.log_density(searched.x), 0))
     shared = np.average(searched.shares(richest).sum(axis=0) * ratios, weights=searched.weights)
-    noise = np.sqrt(max(0.0, searched.noise(richest) ** 2 - sample.noise(mixture) ** 2))
+    noise = np.sqrt(max(0.0, searched.noise(richest) ** 2 - sample.noise(found.candidates[0]) ** 2))
     return max(0.0, float(1 - shared - TOTAL_VARIATION_OF_NOISE * noise))
 
 

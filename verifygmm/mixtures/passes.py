@@ -14,6 +14,7 @@ from .em import Moments, maximise, moments
 from .filters import Filter
 from .sample import Sample
 
+BLOCK_ROWS = 16_384  # with fewer, threads spend their time waiting for the interpreter
 MOST_PASSES = 4
 STEPS_BETWEEN_PASSES = 20
 
@@ -31,7 +32,9 @@ def on_all_rows(rows: Rows, sample: Sample, outcome: Outcome, fitted: Filter) ->
     noise = sample.noise(mixture) * np.sqrt(sample.size / rows.total_weight)
     for _ in range(MOST_PASSES):
         report("Refining on all rows")
-        exact, aside = rows.reduce(partial(pass_statistic, fitted, mixture, mixture.means))
+        exact, aside = rows.reduce(
+            partial(pass_statistic, fitted, mixture, mixture.means), block_rows=BLOCK_ROWS
+        )
         plain, (mixture, taken, converged) = _corrected_em(sample, fitted, mixture, exact, noise / 3)
         n_steps += taken
         # Only the move beyond the exact step rests on the sample, and its error is a small part of it.

@@ -13,6 +13,7 @@ from .em import Assignment, assign, maximise, moments, n_parameters
 from .floors import Floors
 from .tails import reach
 
+SAMPLE_ROWS = 65_536
 TIE_ROWS = 8192  # enough to show rounding and pile-ups
 
 
