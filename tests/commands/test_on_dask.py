@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -124,3 +125,18 @@ def test_only_a_column_that_is_constant_in_every_file_is_left_out(run, blobs):
         ["length", "mass", "dose"],
         {"rate": "constant"},
     )
+
+
+def test_a_large_file_is_never_loaded_whole(run, blobs, monkeypatch):
+    blobs.to_csv("in.csv")
+    loaded = json.loads(run("fit in.csv -k 2 --json"))
+    monkeypatch.setattr(import_module("verifygmm.cli.fit"), "LOADED_BYTES", 1000)
+    monkeypatch.delattr("verifygmm.files.dataset.LoadedDataset")
+    lazy = json.loads(run("fit in.csv -k 2 --json"))
+    assert lazy["components"][0]["mean"] == pytest.approx(loaded["components"][0]["mean"], rel=0.01)
+
+
+def test_a_row_of_totals_that_a_worker_skips_is_reported(run, blobs, address):
+    Path("in.csv").write_text(blobs.assign(note="a").to_csv(index=False) + "1,2,Total\n")
+    summary = json.loads(run(f"fit in.csv -k 2 --json --scheduler {address}"))
+    assert (summary["rows"], summary["notes"]) == (600, ["Skipped the row of totals."])

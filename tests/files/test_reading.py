@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import zipfile
 
 import numpy as np
@@ -15,7 +16,7 @@ from hypothesis import strategies as st
 
 from verifygmm.files.dataset import LoadedDataset
 from verifygmm.files.opening import open_tables
-from verifygmm.files.selection import numbers
+from verifygmm.files.selection import complete_rows, numbers
 from verifygmm.files.tables import Reading
 from verifygmm.files.text import TextTable
 
@@ -198,7 +199,7 @@ def test_a_bad_cell_is_named(saved, cell, row):
 
 
 def test_a_bad_cell_far_down_is_named(saved, monkeypatch):
-    monkeypatch.setattr("verifygmm.files.text.BATCH_BYTES", 4096)
+    monkeypatch.setattr("verifygmm.files.splitting.CHUNK_CHARACTERS", 4096)
     with pytest.raises(ValueError, match="row 5001 of the data"):
         read(saved("a,b\n" + "1.5,2.5\n" * 5000 + "1.5,oops\n"))
 
@@ -210,7 +211,7 @@ def test_a_bad_first_cell_is_not_taken_for_the_header(saved, text):
 
 
 def test_cells_with_line_breaks_survive_any_batch_size(saved, monkeypatch):
-    monkeypatch.setattr("verifygmm.files.text.BATCH_BYTES", 50)
+    monkeypatch.setattr("verifygmm.files.splitting.CHUNK_CHARACTERS", 50)
     text = "note,x\n" + "".join(f'"one\n2,3\n""four""",{i}.5\n' for i in range(40))
     assert read(saved(text))[1][:, 0].tolist() == [i + 0.5 for i in range(40)]
 
@@ -283,8 +284,44 @@ def test_numbers_are_the_same_whether_or_not_the_text_is_kept(rows, decimal):
     assert outcome(True) == outcome(False)
 
 
-@pytest.mark.parametrize("batch_bytes", range(5, 40, 3))
-def test_only_the_last_row_is_a_total_at_any_batch_size(saved, monkeypatch, batch_bytes):
-    monkeypatch.setattr("verifygmm.files.text.BATCH_BYTES", batch_bytes)
+@pytest.mark.parametrize("characters", range(5, 40, 3))
+def test_only_the_last_row_is_a_total_at_any_batch_size(saved, monkeypatch, characters):
+    monkeypatch.setattr("verifygmm.files.splitting.CHUNK_CHARACTERS", characters)
     text = "name,x\nab,1.5\nsum,2.5\ncd,3.5\nTotal,7.5\n" + ",\n" * 30
     assert read(saved(text))[1].ravel().tolist() == [1.5, 2.5, 3.5]
+
+
+@pytest.fixture
+def small_pieces(monkeypatch):
+    for name in ("splitting.CHUNK_CHARACTERS", "text.CHUNK_CHARACTERS"):
+        monkeypatch.setattr(f"verifygmm.files.{name}", 64)
+    for name in ("tables.PIECE_BYTES", "text.PIECE_BYTES"):
+        monkeypatch.setattr(f"verifygmm.files.{name}", 192)
+
+
+def rows_by_piece(path, columns):
+    (table,) = open_tables(str(path), Reading())
+    return [complete_rows(piece, columns)[0] for piece in table.pieces()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_the_pieces_of_a_text_file_hold_each_row_once(saved, small_pieces, encoding, newline):
+    text = "Größen\n\nnote,x\n" + "".join(f'"größe\n2,3",{i}.5\n' for i in range(90)) + "Total,9\n"
+    pieces = rows_by_piece(saved(text.replace("\n", newline).encode(encoding)), ["x"])
+    assert len(pieces) > 4
+    assert np.concatenate(pieces).ravel().tolist() == [i + 0.5 for i in range(90)]
+
+
+def test_the_pieces_of_an_array_hold_each_row_once(tmp_path, small_pieces):
+    np.save(tmp_path / "table.npy", x := np.arange(200.0).reshape(100, 2))
+    pieces = rows_by_piece(tmp_path / "table.npy", ["x1", "x2"])
+    assert len(pieces) > 4
+    np.testing.assert_array_equal(np.concatenate(pieces), x)
+
+
+def test_a_bad_cell_in_a_piece_can_be_found(saved, small_pieces):
+    with pytest.raises(ValueError, match="'oops'") as raised:
+        rows_by_piece(saved("a,b\n" + "1.5,2.5\n" * 200 + "1.5,oops\n"), ["a", "b"])
+    line, row = map(int, re.search(r"from line (\d+), row (\d+)", str(raised.value)).groups())
+    assert line + row - 1 == 202

@@ -9,6 +9,8 @@ from . import options
 
 Learner = Literal["gaussian", "hermite", "fourier"]
 
+LOADED_BYTES = 4e9  # a larger file is read piece by piece, as a folder is
+
 
 def fit(
     source: options.Source,
@@ -57,10 +59,11 @@ def fit(
     from ..files.tables import Reading
     from ..files.writing import check_writable
     from ..progress import progress
-    from .scheduler import dask_scheduler
+    from .scheduler import dask_scheduler, has_dask
     from .summary import as_json, as_text, summarise
 
-    check_outputs([out, plot, table], find_files(source))
+    files = find_files(source)
+    check_outputs([out, plot, table], files)
     check_writable(table)
     if plot:
         from .. import plots
@@ -74,7 +77,8 @@ def fit(
     tables = open_tables(source, Reading(decimal, tuple(missing or ()), encoding, sheet))
     # A name that holds a comma is taken whole.
     names = [n for text in columns or [] for n in ([text] if text in tables[0].columns else text.split(","))]
-    lazy = len(tables) > 1 or scheduler is not None or Path(source).is_dir()
+    large = sum(file.stat().st_size for file in files) > LOADED_BYTES and has_dask()
+    lazy = large or len(tables) > 1 or scheduler is not None or Path(source).is_dir()
     warnings.filterwarnings("ignore", "Rows pile up")  # the summary names them
     with progress("Reading"), dask_scheduler(scheduler) if lazy else nullcontext():
         dataset = _dataset_type(lazy)(tables, [name.strip() for name in names], weight)

@@ -8,10 +8,14 @@ from importlib.util import find_spec
 PATIENCE_SECONDS = 3
 
 
+def has_dask() -> bool:
+    return bool(find_spec("dask") and find_spec("distributed"))
+
+
 @contextmanager
 def dask_scheduler(address: str | None) -> Iterator[None]:
     """Run Dask's tasks on the scheduler at this address, or on this process's threads if there is none."""
-    if not (find_spec("dask") and find_spec("distributed")):
+    if not has_dask():
         raise ValueError("Folders, globs and --scheduler need Dask: pip install 'verifygmm[dask]'")
     if address is None:
         from threadpoolctl import threadpool_limits
@@ -20,7 +24,7 @@ def dask_scheduler(address: str | None) -> Iterator[None]:
             yield
         return
 
-    from distributed import Client
+    from distributed import Client, KilledWorker
 
     try:
         asyncio.run(asyncio.wait_for(_greet(address), PATIENCE_SECONDS))
@@ -31,7 +35,13 @@ def dask_scheduler(address: str | None) -> Iterator[None]:
             client.wait_for_workers(1, timeout=10 * PATIENCE_SECONDS)
         except TimeoutError as error:
             raise ValueError(f"The Dask scheduler at {address} has no workers.") from error
-        yield
+        try:
+            yield
+        except KilledWorker as error:
+            raise ValueError(
+                "Workers keep dying on one piece of the data. Give them more memory, "
+                "or save smaller Parquet row groups or compressed files."
+            ) from error
 
 
 async def _greet(address: str) -> None:

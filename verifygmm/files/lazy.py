@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain
 
 import dask
 import dask.array as da
@@ -19,8 +20,9 @@ class LazyDataset(Dataset):
     def tally(self, flags: Callable[[Array], np.ndarray]) -> Tally:
         count = dask.delayed(_tally_piece)
         counts = dask.compute(*(count(piece, self.names, len(self.columns), flags) for piece in self._pieces))
-        incomplete, flagged = np.sum(counts, axis=0)
-        return Tally(self.rows.n_rows, int(incomplete), float(flagged / self.rows.total_weight), True)
+        incomplete, flagged, notes = zip(*counts, strict=True)
+        self.tables[0].notes.extend(dict.fromkeys(chain(*notes)))  # only the workers saw the files' ends
+        return Tally(self.rows.n_rows, sum(incomplete), sum(flagged) / self.rows.total_weight, True)
 
     @cached_property
     def _pieces(self) -> list[Table]:
@@ -40,7 +42,9 @@ def _piece_cells(piece: Table, names: list[str]) -> Array:
     return complete_rows(piece, names)[0]
 
 
-def _tally_piece(piece: Table, names: list[str], n_columns: int, flags: Callable) -> tuple[int, float]:
+def _tally_piece(
+    piece: Table, names: list[str], n_columns: int, flags: Callable
+) -> tuple[int, float, list[str]]:
     cells, incomplete = complete_rows(piece, names)
     x, weights = split_weights(cells, n_columns)
-    return incomplete, np.sum(flags(x) * (1.0 if weights is None else weights))
+    return incomplete, float(np.sum(flags(x) * (1.0 if weights is None else weights))), piece.notes

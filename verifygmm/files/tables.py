@@ -20,6 +20,7 @@ from python_calamine import CalamineError
 from .cells import MISSING, Notation
 
 BATCH_ROWS = 2**16
+PIECE_BYTES = 2**26  # of a file, for one of Dask's tasks
 PARQUET = (".parquet", ".pq")
 DAMAGE = (ValueError, OSError, EOFError, csv.Error, zlib.error, LZMAError, BadZipFile, CalamineError)
 
@@ -96,9 +97,18 @@ class ArrayTable(Table):
         if array.ndim not in (1, 2):
             raise ValueError(f"It holds an array of shape {array.shape}, not a table.")
         self.columns = unique_names(list(array.dtype.names or numbered_names(int(np.prod(array.shape[1:])))))
+        self._n_rows, self._piece_rows = len(array), PIECE_BYTES // max(1, array[:1].nbytes) + 1
+
+    def pieces(self) -> list[Table]:
+        pieces: list[Table] = []
+        for first_row in range(0, self._n_rows, self._piece_rows):
+            piece = copy(self)
+            piece.first_row, piece._n_rows = first_row, self._piece_rows
+            pieces.append(piece)
+        return pieces
 
     def _batches(self, numeric: Sequence[str]) -> Iterator[pa.RecordBatch]:
-        array = np.lib.format.open_memmap(self._path, mode="r")
+        array = np.lib.format.open_memmap(self._path, mode="r")[self.first_row :][: self._n_rows]
         for start in range(0, len(array), BATCH_ROWS):
             rows = array[start : start + BATCH_ROWS].astype(array.dtype.newbyteorder("="))
             columns = (
