@@ -12,8 +12,8 @@ import flint
 
 from .claims import Check, Settings
 from .evidence import Evidence, Refuted
-from .results import Counterexample
-from .values import Overlap, Unsettled
+from .results import Counterexample, describe_instance
+from .values import Overlap, Unsettled, plain
 
 PRECISIONS = (128, 512, 2048)  # bits; raised while balls overlap
 EXAMPLES, THOROUGH_EXAMPLES = 100, 1000
@@ -47,7 +47,7 @@ def attempt(check: Check, settings: Settings, given: Mapping[str, Any], seed: in
         except Unsettled as unsettled:
             return Attempt(evidence, trouble=str(unsettled))
         except Exception as error:
-            return Attempt(evidence, trouble=_describe_crash(error))
+            return Attempt(evidence, trouble=_describe_crash(error, check, evidence.drawn))
         found = evidence.instances or evidence.argument or evidence.counterexample
         return Attempt(evidence, evidence.counterexample, "" if found else "no instance met the hypotheses")
     return Attempt(evidence, trouble=trouble)
@@ -77,9 +77,11 @@ def _search(check: Check, settings: Settings, given: Mapping[str, Any], evidence
         raise Unsettled("no instance met the hypotheses") from None
 
 
-def _describe_crash(error: Exception) -> str:
+def _describe_crash(error: Exception, check: Check, drawn: dict[str, Any]) -> str:
+    """The line reached in the check itself, the line that raised, and any arguments that were drawn."""
     frames = traceback.extract_tb(error.__traceback__)
-    harness = Path(__file__).parent
-    outside = [f for f in frames if Path(f.filename).parent != harness] or frames
-    places = dict.fromkeys(f"{Path(f.filename).name}:{f.lineno}" for f in (outside[0], outside[-1]))
-    return f"the check crashed at {', '.join(places)}: {type(error).__name__}: {error}"
+    own = [frame for frame in frames if frame.name == getattr(check, "__name__", None)]
+    places = dict.fromkeys(f"{Path(f.filename).name}:{f.lineno}" for f in [*own[:1], frames[-1]])
+    given = f" with {describe_instance(plain(drawn))}" if drawn else ""
+    cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return f"the check crashed at {', '.join(places)}{given}: {cause}"

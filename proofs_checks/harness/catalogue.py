@@ -25,7 +25,8 @@ def _builtin_modules() -> dict[str, str]:
 
     The ids are read from the records' source, since importing every record takes seconds.
     """
-    root, modules = Path(__file__).parents[1], {}
+    root = Path(__file__).parents[1]
+    modules: dict[str, str] = {}
     for package in PACKAGES:
         found = {
             id: ".".join(path.relative_to(root.parent).with_suffix("").parts)

@@ -100,9 +100,21 @@ class Claim:
     restored: bool = False
 
     def __post_init__(self) -> None:
-        for name in ("hypotheses", "uses", "for_all"):
-            if isinstance(getattr(self, name), str):
-                raise ValueError(f"{self.id}: `{name}` is a list of strings, not one string")
+        for name in ("id", "title", "statement", "restates", "scope", "stand_in"):
+            if not isinstance(getattr(self, name), str):
+                raise ValueError(f"{self.id}: `{name}` must be a string")
+        for name, kind in (("hypotheses", str), ("uses", str), ("for_all", str), ("errata", Erratum)):
+            values = getattr(self, name)
+            if not isinstance(values, list | tuple) or not all(isinstance(v, kind) for v in values):
+                raise ValueError(f"{self.id}: `{name}` must be a list of {kind.__name__}")
+        variants = self.false_variants
+        if not isinstance(variants, Mapping) or not all(isinstance(v, Mapping) for v in variants.values()):
+            raise ValueError(f"{self.id}: `false_variants` must map each name to a dict of keyword arguments")
+        try:
+            inspect.signature(self.check).bind("evidence", **self.given)
+        except TypeError as error:
+            rule = "a check takes the evidence, then arguments that are `given` or have defaults"
+            raise ValueError(f"{self.id}: {rule}; {error}") from None
         for settings in (self.corrected(), *self.false_variants.values()):
             self._require_known(settings)
 

@@ -12,7 +12,7 @@ import sympy
 from .identities import disagreement, free_names, nonnegative_everywhere
 from .results import Counterexample, Measurement, Step, Sweep, brief
 from .typesetting import typeset
-from .values import Unsettled, approximate, is_at_most, is_rigorous, plain, real
+from .values import Unsettled, approximate, entries, is_at_most, is_rigorous, plain, real
 
 FALSE_ALARM = 1e-6  # of each binomial test
 Sides = tuple[Any, Any]
@@ -100,18 +100,14 @@ class Evidence:
         self._support(where, rigorous=True)
 
     def at_most(self, left: Any, right: Any, what: str = "", /, **where: Any) -> None:
-        """left <= right. The largest left / right is reported under the name `what`."""
-        self._compare(what, left, "≤", right, where)
-        if real(right) > 0 and real(left) >= 0:
-            ratio = float(flint.arb(real(left)) / real(right))
-            self._keep_worst(what or "left side", "ratio", ratio, max, where)
+        """left <= right, entry by entry for arrays. The largest left / right is reported as `what`."""
+        for one, other, index in entries(left, right):
+            self._compare(what, one, "≤", other, where | index)
 
     def at_least(self, left: Any, right: Any, what: str = "", /, **where: Any) -> None:
-        """left >= right. The least left / right is reported under the name `what`."""
-        self._compare(what, left, "≥", right, where)
-        if real(right) > 0:
-            ratio = float(flint.arb(real(left)) / real(right))
-            self._keep_worst(what or "left side", "ratio", ratio, min, where)
+        """left >= right, entry by entry for arrays. The least left / right is reported as `what`."""
+        for one, other, index in entries(left, right):
+            self._compare(what, one, "≥", other, where | index)
 
     def close(self, left: Any, right: Any, tolerance: Any, what: str = "", /, **where: Any) -> None:
         """|left - right| <= tolerance, for real numbers, complex balls or arrays of floats."""
@@ -192,10 +188,14 @@ class Evidence:
         self.comparisons += 1
 
     def _compare(self, what: str, left: Any, relation: str, right: Any, where: dict[str, Any]) -> None:
-        rigorous = is_rigorous(left, right)
-        if not (is_at_most(left, right) if relation == "≤" else is_at_most(right, left)):
+        rigorous, upper = is_rigorous(left, right), relation == "≤"
+        value, limit = real(left), real(right)
+        if not (is_at_most(value, limit) if upper else is_at_most(limit, value)):
             self._refute(what, left, relation, right, where, rigorous)
         self._support(where, rigorous)
+        if limit > 0 and value >= 0:
+            ratio = float(flint.arb(value) / limit)
+            self._keep_worst(what or "left side", "ratio", ratio, max if upper else min, where)
 
     def _argue(self, why: str, left: Any, relation: str, right: Any) -> None:
         self.argument.append(Step(why, typeset(left, relation, right)))

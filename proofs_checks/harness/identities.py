@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -44,7 +45,7 @@ def nonnegative_everywhere(expression: sympy.Expr) -> Witness | None:
     for form in (lambda e: e, sympy.expand, sympy.factor):
         if form(expression).is_nonnegative:
             return None
-    for point, value in _sampled_values(expression):
+    for point, value in _sampled_values(expression, tries=40):
         if value.is_negative:
             return point
     raise Unsettled(f"{expression} is not visibly non-negative; write it as a sum of such terms")
@@ -95,7 +96,7 @@ def _symbolic_disagreement(left: sympy.Expr, right: sympy.Expr) -> Witness | Non
         difference = sympy.expand(difference)
         if difference == 0:
             return None
-        for point, value in _sampled_values(difference):
+        for point, value in _sampled_values(difference, tries=3):
             if value != 0:
                 return point
         if sympy.cancel(sympy.expand_func(difference)) == 0:
@@ -111,11 +112,10 @@ def _symbolic_disagreement(left: sympy.Expr, right: sympy.Expr) -> Witness | Non
     return None if found is None else {str(symbol): value for symbol, value in found.point.items()}
 
 
-def _sampled_values(expression: sympy.Expr, tries: int = 3) -> list[tuple[Witness, sympy.Expr]]:
+def _sampled_values(expression: sympy.Expr, tries: int) -> Iterator[tuple[Witness, sympy.Expr]]:
     """Values, to 30 sure digits, at points that respect the symbols' assumptions."""
     rng = random.Random(0)
     functions = sorted({f.func for f in expression.atoms(AppliedUndef)}, key=str)
-    found = []
     for _ in range(tries):
         concrete: Any = expression
         point: Witness = {}
@@ -130,8 +130,7 @@ def _sampled_values(expression: sympy.Expr, tries: int = 3) -> list[tuple[Witnes
         except sympy.PrecisionExhausted:  # indistinguishable from zero
             continue
         if value.is_number and value.is_finite:
-            found.append((point | {str(s): v for s, v in values.items()}, value))
-    return found
+            yield point | {str(s): v for s, v in values.items()}, value
 
 
 def _sample_function(shift: int) -> Any:

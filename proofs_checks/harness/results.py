@@ -9,7 +9,7 @@ from typing import Any, Literal
 Verdict = Literal["proved", "certified", "tested", "refuted", "undecided"]
 
 
-def _instance(where: dict[str, Any]) -> str:
+def describe_instance(where: dict[str, Any]) -> str:
     return ", ".join(f"{name} = {brief(_abridged(value))}" for name, value in where.items())
 
 
@@ -45,7 +45,7 @@ class Counterexample:
     in_argument: bool = False
 
     def __str__(self) -> str:
-        place = f"at {_instance(self.where)}: " if self.where else ""
+        place = f"at {describe_instance(self.where)}: " if self.where else ""
         subject = f" ({self.what})" if self.what else ""
         claimed = f"{self.relation} {brief(self.right)}".removeprefix("= ")
         return f"{place}found {brief(self.left)}, claimed {claimed}{subject}"
@@ -70,7 +70,7 @@ class Measurement:
 
     @property
     def instance(self) -> str:
-        return _instance(self.where)
+        return describe_instance(self.where)
 
     @property
     def figure(self) -> str:

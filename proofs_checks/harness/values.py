@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -12,6 +13,7 @@ import mpmath
 import numpy as np
 import sympy
 
+from symbolic.enclosures import ball
 from symbolic.inputs import rational
 
 RATIONALS = (int, np.integer, Fraction, flint.fmpz, flint.fmpq, sympy.Rational)
@@ -40,9 +42,20 @@ def real(value: Any) -> flint.fmpq | flint.arb:
         if math.isnan(value):
             raise Unsettled("a computed value is NaN")
         return flint.arb(mpmath.mpf(value) if isinstance(value, mpmath.mpf) else float(value))
-    if isinstance(value, flint.arb):
-        return value
-    raise TypeError(f"expected a rational, a float or a flint.arb, not the {type(value).__name__} {value}")
+    if isinstance(value, sympy.Expr) and value.free_symbols:
+        raise TypeError(f"{value} has free symbols; an inequality between such sides is a `bound`")
+    if isinstance(value, flint.arb | sympy.Expr):
+        return ball(value)
+    raise TypeError(f"expected a real number or a flint.arb, not a {type(value).__name__}")
+
+
+def entries(left: Any, right: Any) -> Iterator[tuple[Any, Any, dict[str, int]]]:
+    """Two numbers, or each pair of entries of two arrays with its flat index."""
+    if isinstance(left, np.ndarray | list) or isinstance(right, np.ndarray | list):
+        pairs = np.broadcast(np.array(left, dtype=object), np.array(right, dtype=object))
+        yield from ((one, other, {"entry": index}) for index, (one, other) in enumerate(pairs))
+    else:
+        yield left, right, {}
 
 
 def is_at_most(left: Any, right: Any) -> bool:

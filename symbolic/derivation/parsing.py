@@ -22,12 +22,15 @@ def parse_expression(text: str) -> Expr:
 
     >>> parse_expression("0.1 + s*x^2/3")
     s*x**2/3 + 1/10
+    >>> parse_expression("2*lambda")
+    2*lambda
     """
     if len(text) > MAX_LENGTH:
         raise ValueError(f"an entry has {len(text)} characters, over the limit of {MAX_LENGTH}")
     source = text.strip().replace("^", "**")
     try:
-        tree = ast.parse(source, mode="eval").body
+        # Names are read back from the source, so Python's keyword can be hidden from its parser.
+        tree = ast.parse(source.replace("lambda", "Lambda"), mode="eval").body
         if _degree_bound(tree) > MAX_DEGREE:
             raise ValueError(f"its degree is over {MAX_DEGREE}")
         expression = _convert(tree, source)

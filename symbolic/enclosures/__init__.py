@@ -4,7 +4,7 @@ Inputs are exact: integers, fractions, SymPy rationals or their python-flint cou
 computation works at 128 bits or more, whatever ``flint.ctx`` says.
 """
 
-from .balls import ball, norm
+from .balls import ball, complex_ball, norm
 from .integrals import GaussianTerm, integral, l1_norm
 from .overlaps import overlap, product_integral
 from .spectra import eigenvalues, feature_spectrum, operator_norm, singular_values
@@ -13,6 +13,7 @@ from .tails import gaussian_overlap, gaussian_tail, likelihood_ratio_tail, polyn
 __all__ = [
     "GaussianTerm",
     "ball",
+    "complex_ball",
     "eigenvalues",
     "feature_spectrum",
     "gaussian_overlap",

@@ -1,23 +1,53 @@
 """From exact values to balls."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from math import prod
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpq_poly
+import sympy
+from flint import acb, arb, ctx, fmpq, fmpq_poly
 
 from symbolic.inputs import listed, rational
 
 PRECISION = 128
 """Working precision in bits, wherever cancellation does not ask for more."""
 
+IN_BALLS: dict[Any, Callable[..., Any]] = {
+    sympy.I: lambda: 1j,
+    sympy.pi: acb.pi,
+    sympy.E: arb.const_e,
+    sympy.Add: lambda *terms: sum(terms),
+    sympy.Mul: lambda *factors: prod(factors),
+    sympy.Pow: pow,
+    sympy.Abs: abs,
+    **{getattr(sympy, f): getattr(acb, f) for f in ("exp", "log", "sin", "cos", "erf", "erfc", "gamma")},
+}
+
 
 def ball(value: Any) -> arb:
-    """Enclose an exact number at the current working precision. A ball is returned as it is.
+    """Enclose an exact real number at the current working precision. A ball is returned as it is.
 
-    >>> ball(fmpq(1, 4))
-    0.250000000000000
+    >>> ball(fmpq(1, 4)), 2 < ball(sympy.sqrt(2) + sympy.log(2)) < 3
+    (0.250000000000000, True)
     """
-    return value if isinstance(value, arb) else arb(rational(value))
+    if not isinstance(value, sympy.Expr) or value.is_Rational:
+        return value if isinstance(value, arb) else arb(rational(value))
+    if not value.is_real:
+        raise ValueError(f"expected a real number, got {value}")
+    return complex_ball(value).real
+
+
+def complex_ball(number: sympy.Expr) -> acb:
+    """Enclose a SymPy number made of rationals, i, π, e, powers and the commonest functions.
+
+    >>> complex_ball(sympy.exp(sympy.I)).str(3, radius=False)
+    '0.540 + 0.841j'
+    """
+    if number.is_Rational:
+        return acb(rational(number))
+    if (head := number if number.is_Atom else number.func) not in IN_BALLS:
+        raise ValueError(f"cannot enclose {number}: it is not an exact number of a known form")
+    return acb(IN_BALLS[head](*map(complex_ball, number.args)))
 
 
 def norm(entries: Iterable[Any]) -> arb:

@@ -1,5 +1,6 @@
 """`prove`: try small cases, search for a proof, and have it checked."""
 
+import numbers
 from functools import partial
 from itertools import chain
 
@@ -74,7 +75,8 @@ def prove(left: Expr | int, right: Expr | int) -> Decision:
 
 
 def _expression(side: object) -> Expr:
-    side = sp.Integer(side) if isinstance(side, int) else sp.Float(side) if isinstance(side, float) else side
+    if isinstance(side, numbers.Real):
+        side = sp.Rational(side) if isinstance(side, numbers.Rational) else sp.Float(side)
     if not isinstance(side, Expr) or side.is_Matrix:
-        raise ValueError(f"each side must be a scalar SymPy expression or an integer, not {side!r}")
+        raise ValueError(f"each side must be a scalar SymPy expression or a number, not {side!r}")
     return side

@@ -4,6 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import flint
+import numpy as np
 import pytest
 import sympy
 from hypothesis import assume
@@ -49,7 +50,16 @@ def test_induction_covers_its_parameter_and_needs_its_base():
 
 
 @pytest.mark.parametrize(
-    "value, verdict", [(Fraction(7, 5), "certified"), (flint.arb(2).sqrt(), "certified"), (2**0.5, "tested")]
+    "value, verdict",
+    [
+        (Fraction(7, 5), "certified"),
+        (flint.arb(2).sqrt(), "certified"),
+        (sympy.sqrt(2) * sympy.erf(sympy.pi) + sympy.exp(-3), "certified"),
+        (2**0.5, "tested"),
+        ([1, Fraction(3, 2)], "certified"),
+        (np.linspace(0, 2, 5), "tested"),
+        (sympy.sqrt(2) * 1.1, "undecided"),
+    ],
 )
 def test_the_weakest_instance_decides(value, verdict):
     def check(evidence):
@@ -83,6 +93,9 @@ def test_a_float_spoils_a_proof():
         (lambda e: e.rarely("misses", 0.9, 1000, 0.01), "not a count"),
         (lambda e: e.rarely("misses", 1000, 5, 0.01), "not a count"),
         (lambda e: e.step("", x, sympy.Symbol("x")), "two symbols of one name"),
+        (lambda e: e.at_most(x, x + 1), "is a `bound`"),
+        (lambda e: e.at_most(sympy.I, 1), "expected a real number"),
+        (lambda e: e.at_most([], 1), "no instance met the hypotheses"),
         (lambda e: 1 / 0, "crashed at test_verdicts.py"),
     ],
 )
@@ -107,6 +120,9 @@ def test_a_variant_must_meet_a_counterexample():
         lambda e: e.step("", sympy.sqrt(x**2), x),
         lambda e: e.step("", (-1) ** n, 1),
         lambda e: e.nonnegative("", x),
+        lambda e: e.bound("", x**2 + 1, 2 * x),
+        lambda e: e.at_most(sympy.pi, Fraction(223, 71)),
+        lambda e: e.at_least(np.array([3.0, 1.0]), 2),
         lambda e: e.equal([1, 2], [1, 2, 3]),
         lambda e: e.unequal((x + 1) ** 2, x**2 + 2 * x + 1),
         lambda e: e.close([1.0, 2.0], [1.0, 2.1], 0.01),
@@ -197,3 +213,23 @@ def test_a_sweep_is_kept_as_data():
 def test_a_variant_with_a_misspelt_parameter_is_refused():
     with pytest.raises(ValueError, match="no parameter 'midle'"):
         claim("T-1", "", false_variants={"v": {"midle": 0}})(square)
+
+
+def test_a_crash_names_the_drawn_arguments():
+    reason = run(lambda e, m: e.equal(1 // (m < 50), 1), given={"m": st.integers(0, 99)}).reason
+    assert "with m = 50: ZeroDivisionError" in reason
+
+
+@pytest.mark.parametrize(
+    "record, cause",
+    [
+        ({"statement": x}, "`statement` must be a string"),
+        ({"for_all": "x"}, "`for_all` must be a list of str"),
+        ({"errata": ["a typo"]}, "list of Erratum"),
+        ({"false_variants": {"middle": 0}}, "dict of keyword arguments"),
+        ({"given": {"m": st.integers()}}, "'m'"),
+    ],
+)
+def test_a_malformed_record_is_refused_when_it_is_written(record, cause):
+    with pytest.raises(ValueError, match=cause):
+        claim("T-1", "", **record)(square)

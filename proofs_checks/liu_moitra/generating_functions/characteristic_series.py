@@ -11,9 +11,9 @@ from sympy import Symbol
 
 from proofs_checks import Erratum, Evidence, claim
 from symbolic import Gaussian, Mixture, coordinates, hermite_sequence
-from symbolic.enclosures import ball
+from symbolic.enclosures import ball, complex_ball
 
-from ..support.quadrature import GOAL, Piecewise, fourier_integral, polynomial_gaussian, to_complex_ball
+from ..support.quadrature import GOAL, Piecewise, fourier_integral, polynomial_gaussian
 from ..support.rational_instances import random_mixture
 
 TERMS = 120
@@ -69,7 +69,7 @@ def _adjustment_factor(evidence: Evidence, exponentiated: bool = False) -> None:
     adjusted = Mixture([1], [Gaussian(0, 1)]).adjusted_characteristic_function().subs(Symbol("X"), at)
     half_square = ball(at) ** 2 / 2
     factor = half_square.exp() if exponentiated else half_square
-    evidence.close(plain * factor, to_complex_ball(adjusted), Fraction(1, 10**12), function="N(0, 1)", X=at)
+    evidence.close(plain * factor, complex_ball(adjusted), Fraction(1, 10**12), function="N(0, 1)", X=at)
 
 
 @claim(

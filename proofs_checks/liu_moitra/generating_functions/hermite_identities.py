@@ -9,10 +9,11 @@ from sympy import Derivative, Expr, Function, I, Integral, exp, factorial, hermi
 
 from proofs_checks import Evidence, claim
 from symbolic import Gaussian, hermite_polynomial, primary_terms, y
+from symbolic.enclosures import complex_ball
 from verifygmm.hermite import hermite_values
 
 from ..support.gaussian_arguments import g, normal_mean, standard_density
-from ..support.quadrature import fourier_integral, polynomial_gaussian, to_complex_ball
+from ..support.quadrature import fourier_integral, polynomial_gaussian
 
 x, t, z = symbols("x t z", real=True)
 m, m1, m2 = symbols("m m_1 m_2", integer=True, nonnegative=True)
@@ -81,7 +82,7 @@ def monomial_fourier_transform(evidence: Evidence, phase: Expr = -I) -> None:
     at = sympy.Rational(3, 2)
     for power in range(evidence.depth(4, 11)):
         enclosed = fourier_integral(polynomial_gaussian(x**power, Gaussian(0, 1)), -at)
-        closed = to_complex_ball(claimed(power).subs(t, at) / sqrt(2 * pi))
+        closed = complex_ball(claimed(power).subs(t, at) / sqrt(2 * pi))
         evidence.close(enclosed, closed, Fraction(1, 10**12), m=power)
 
 

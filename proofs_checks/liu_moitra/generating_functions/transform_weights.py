@@ -19,7 +19,7 @@ from symbolic import (
     formal_variables,
     transform_weight,
 )
-from symbolic.enclosures import ball, l1_norm
+from symbolic.enclosures import ball, complex_ball, l1_norm
 from symbolic.inputs import exact, rational_matrix
 from symbolic.tensors import (
     coefficients_by_monomial,
@@ -36,7 +36,7 @@ from ..support.gaussian_arguments import (
     argue_mean_square,
     argue_weights_add,
 )
-from ..support.quadrature import fourier_integral, polynomial_gaussian, to_complex_ball
+from ..support.quadrature import fourier_integral, polynomial_gaussian
 from ..support.rational_instances import (
     random_form,
     random_gaussian,
@@ -68,7 +68,7 @@ def polynomial_mixture_transform(evidence: Evidence, share: Fraction = HALF) -> 
         terms = map(polynomial_gaussian, mixture.weights, mixture.components)
         enclosed = sum(fourier_integral(term, at) for term in terms) * (ball(at) ** 2 / 2).exp()
         closed = mixture.adjusted_characteristic_function().subs(Symbol("X"), at)
-        evidence.close(enclosed, to_complex_ball(closed), Fraction(1, 10**12), c=c)
+        evidence.close(enclosed, complex_ball(closed), Fraction(1, 10**12), c=c)
     for d in (1, 2):
         mixture, point = random_mixture(evidence.rng, 2, d, 2), random_matrix(evidence.rng, 1, d)
         value = mixture.density().xreplace(dict(zip(mixture.variables, point, strict=True)))

@@ -1,7 +1,6 @@
 """Fourier integrals on the line by rigorous quadrature, which owes nothing to their closed forms."""
 
 from collections.abc import Callable
-from math import prod
 from typing import Any, NamedTuple
 
 import sympy
@@ -43,15 +42,3 @@ def fourier_integral(function: Piecewise, frequency: Any) -> acb:
         return acb.integral(lambda z, _: piece(z) * (rate * z).exp(), *ends, rel_tol=GOAL, abs_tol=GOAL)
 
     return sum((over(*piece) for piece in function.pieces), acb(error, error))
-
-
-def to_complex_ball(number: Any) -> acb:
-    """Enclose a SymPy number made of rationals, i, π, powers and exponentials."""
-    if number.is_Rational:
-        return acb(ball(number))
-    if number.is_Atom:
-        return {sympy.I: acb(0, 1), sympy.pi: acb.pi(), sympy.E: acb(1).exp()}[number]
-    parts = [to_complex_ball(argument) for argument in number.args]
-    if number.is_Add or number.is_Mul:
-        return sum(parts) if number.is_Add else prod(parts)
-    return {sympy.Pow: acb.__pow__, sympy.exp: acb.exp}[number.func](*parts)
