@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from verifygmm.data import Rows
 from verifygmm.robust import (
     Adaptive,
     Clump,
@@ -14,6 +15,7 @@ from verifygmm.robust import (
     spectral_filter,
     strong_contamination,
 )
+from verifygmm.robust.filtering import RunningCovariance
 
 ADVERSARIES = [Clump(), Clump(1e200, 1e190), Clump(3, 0), ManyClumps(), Scatter(), MirroredTail()]
 
@@ -50,6 +52,40 @@ def test_clean_rows_are_left_alone():
 def test_a_far_clump_does_not_mask_itself_in_a_small_sample():
     rows = strong_contamination(normal(100, 3), 0.1, Clump(), 0).rows
     assert np.linalg.norm(robust_covariance(rows, 0.1) - np.eye(3)) < 0.6
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_large_data_takes_a_subsample_and_one_pass(seed):
+    x = normal(400_000, 2)
+    corrupted = strong_contamination(x, 0.05, Clump(1e4), 0).rows
+    corrupted[np.abs(corrupted[:, 0]).argmax()] = 1e200  # which most subsamples miss
+    rows = Rows(corrupted)
+    assert np.linalg.norm(robust_covariance(rows, 0.05, random_state=seed) - np.cov(x.T)) < 0.005
+    assert rows.passes == 2  # with the validation
+
+
+def test_a_gross_row_that_the_subsample_missed_is_cut():
+    x = normal(1_000_000, 2)
+    x[-1] = 1e9
+    assert np.linalg.norm(robust_mean(x, covariance=1, random_state=0)) < 0.005
+
+
+def test_many_features_hide_no_clump():
+    z = normal(4000, 300)
+    z[:200] += 6 / 300**0.5
+    kept = spectral_filter(z, np.ones(4000), np.eye(300), 0.05).keeps(z)
+    assert kept[:200].mean() < 0.25 and kept[200:].mean() > 0.98
+
+
+def test_a_running_covariance_follows_any_change_of_weights():
+    z, rng = normal(200, 3), np.random.default_rng(0)
+    z[0] = 1e12
+    running = RunningCovariance(z)
+    for gross in (1, 0, 0, 1, 0):
+        weights = np.append(gross, rng.integers(0, 3, 199)).astype(float)
+        np.testing.assert_allclose(
+            running.under(weights), np.cov(z.T, aweights=weights, bias=True), rtol=1e-8
+        )
 
 
 def test_the_estimates_follow_a_change_of_units():

@@ -12,33 +12,44 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, IntArray
-from .contamination import Adversary, replaced
+from .contamination import replaced
 
 Attack = tuple[IntArray, Array]
 
 
 class _Frame:
-    """Coordinates in which the sample is standard, and a unit vector in them."""
+    """Coordinates in which the sample is standard."""
 
-    def __init__(self, x: Array, direction: ArrayLike | None, rng: np.random.Generator) -> None:
-        self.centre = x.mean(axis=0)
+    def __init__(self, x: Array) -> None:
+        self.x, self.centre = x, x.mean(axis=0)
         try:
             self.root = np.linalg.cholesky(np.atleast_2d(np.cov(x.T)))
         except np.linalg.LinAlgError:
             raise ValueError("This adversary needs rows that vary in every direction.") from None
-        if direction is not None and (np.shape(direction) != x.shape[1:] or not np.any(direction)):
-            raise ValueError(f"The direction must be {x.shape[1]} numbers, not all zero, not {direction}.")
-        axis = rng.standard_normal(x.shape[1]) if direction is None else self.whiten(self.centre + direction)
-        self.axis = axis / np.linalg.norm(axis)
 
-    def whiten(self, x: Array) -> Array:
-        return np.linalg.solve(self.root, (x - self.centre).T).T
+    def axis(self, direction: ArrayLike | None, rng: np.random.Generator) -> Array:
+        """The direction as a unit vector in these coordinates, or a random one."""
+        d = len(self.root)
+        if direction is not None and (np.shape(direction) != (d,) or not np.any(direction)):
+            raise ValueError(f"The direction must be {d} numbers, not all zero, not {direction}.")
+        axis = (
+            rng.standard_normal(d) if direction is None else np.linalg.solve(self.root, np.asarray(direction))
+        )
+        return axis / np.linalg.norm(axis)
 
-    def unwhiten(self, z: Array) -> Array:
-        return self.centre + z @ self.root.T
+    def along(self, axis: Array, x: Array) -> Array:
+        """The coordinate of each row along an axis."""
+        return (x - self.centre) @ np.linalg.solve(self.root.T, axis)
 
-    def lowest(self, x: Array, count: int) -> IntArray:
-        return np.argsort(self.whiten(x) @ self.axis)[:count]
+    def lowest(self, axis: Array, count: int) -> IntArray:
+        """The positions of the tail opposite to an axis, from the outside in."""
+        values = self.along(axis, self.x)
+        tail = np.argpartition(values, count - 1)[:count]
+        return tail[np.argsort(values[tail])]
+
+    def clump(self, centre: Array, spread: float, count: int, rng: np.random.Generator) -> Array:
+        """Rows that are a round Gaussian in these coordinates."""
+        return self.centre + (centre + spread * rng.standard_normal((count, len(centre)))) @ self.root.T
 
 
 @dataclass(frozen=True)
@@ -54,10 +65,10 @@ class Clump:
     deletes_tail: bool = False
 
     def __call__(self, x: Array, count: int, rng: np.random.Generator) -> Attack:
-        frame = _Frame(x, self.direction, rng)
-        victims = frame.lowest(x, count) if self.deletes_tail else rng.choice(len(x), count, replace=False)
-        z = self.distance * frame.axis + self.spread * rng.standard_normal((count, x.shape[1]))
-        return victims, frame.unwhiten(z)
+        frame = _Frame(x)
+        axis = frame.axis(self.direction, rng)
+        victims = frame.lowest(axis, count) if self.deletes_tail else rng.choice(len(x), count, replace=False)
+        return victims, frame.clump(self.distance * axis, self.spread, count, rng)
 
 
 @dataclass(frozen=True)
@@ -69,8 +80,10 @@ class ManyClumps:
     spread: float = 0.1
 
     def __call__(self, x: Array, count: int, rng: np.random.Generator) -> Attack:
-        clump = Clump(self.distance, self.spread)
-        planted = [clump(x, len(part), rng)[1] for part in np.array_split(np.arange(count), self.n_clumps)]
+        frame, parts = _Frame(x), np.array_split(np.arange(count), self.n_clumps)
+        planted = [
+            frame.clump(self.distance * frame.axis(None, rng), self.spread, len(p), rng) for p in parts
+        ]
         return rng.choice(len(x), count, replace=False), np.vstack(planted)
 
 
@@ -81,8 +94,10 @@ class Scatter:
     width: float = 2.0
 
     def __call__(self, x: Array, count: int, rng: np.random.Generator) -> Attack:
-        middle, half = (x.max(axis=0) + x.min(axis=0)) / 2, np.ptp(x, axis=0) / 2
-        planted = middle + half * rng.uniform(-self.width, self.width, (count, x.shape[1]))
+        low, high = x.min(axis=0), x.max(axis=0)
+        planted = (low + high) / 2 + (high - low) / 2 * rng.uniform(
+            -self.width, self.width, (count, x.shape[1])
+        )
         return rng.choice(len(x), count, replace=False), planted
 
 
@@ -93,10 +108,10 @@ class MirroredTail:
     direction: ArrayLike | None = None
 
     def __call__(self, x: Array, count: int, rng: np.random.Generator) -> Attack:
-        frame = _Frame(x, self.direction, rng)
-        victims = frame.lowest(x, count)
-        z = frame.whiten(x[victims])
-        return victims, frame.unwhiten(z - 2 * np.outer(z @ frame.axis, frame.axis))
+        frame = _Frame(x)
+        axis = frame.axis(self.direction, rng)
+        victims = frame.lowest(axis, count)
+        return victims, x[victims] - 2 * np.outer(frame.along(axis, x[victims]), frame.root @ axis)
 
 
 @dataclass(frozen=True)
@@ -106,7 +121,8 @@ class DeletedTail:
     direction: ArrayLike | None = None
 
     def __call__(self, x: Array, count: int, rng: np.random.Generator) -> Attack:
-        victims = _Frame(x, self.direction, rng).lowest(x, count)
+        frame = _Frame(x)
+        victims = frame.lowest(frame.axis(self.direction, rng), count)
         return victims, rng.choice(np.delete(x, victims, axis=0), count)
 
 
@@ -137,24 +153,24 @@ class Adaptive:
     n_directions: int = 1
 
     def __call__(self, x: Array, count: int, rng: np.random.Generator) -> Attack:
-        clean = self._answer(x, x)
+        clean, frame = self._answer(x, x), _Frame(x)
         worst: list[tuple[float, Attack]] = []
 
-        def harm(adversary: Adversary) -> float:
-            attack = adversary(x, count, rng)
+        def harm(attack: Attack) -> float:
             moved = self._distance(clean, self._answer(replaced(x, *attack).rows, x))
             worst[:] = [max([*worst, (moved, attack)], key=lambda tried: tried[0])]
             return moved
 
-        harm(Scatter())
-        harm(ManyClumps())
+        harm(Scatter()(x, count, rng))
+        harm(ManyClumps()(x, count, rng))
         for _ in range(self.n_directions):
-            direction = x[rng.integers(len(x))] - x.mean(axis=0)
-            harm(MirroredTail(direction))
-            distance = 8.0
+            direction = x[rng.integers(len(x))] - frame.centre
+            victims, mirrored = MirroredTail(direction)(x, count, rng)
+            harm((victims, mirrored))
+            centre = 8 * frame.axis(direction, rng)
             for factors in (np.geomspace(1 / 16, 16, 9), np.geomspace(2 / 3, 3 / 2, 6)):
-                harms = [harm(Clump(distance * factor, 0.1, direction, True)) for factor in factors]
-                distance *= factors[np.argmax(harms)]
+                harms = [harm((victims, frame.clump(factor * centre, 0.1, count, rng))) for factor in factors]
+                centre *= factors[np.argmax(harms)]
         return worst[0][1]
 
     def _answer(self, rows: Array, clean_rows: Array) -> Array:

@@ -27,6 +27,12 @@ def check_contamination(share: float) -> None:
         raise ValueError(f"contamination must be at least 0 and below 0.5, not {share!r}.")
 
 
+def share_of_subsample(contamination: float, size: float, population: float) -> float:
+    """The share that may be corrupted in a subsample, which by chance can hold more than its part."""
+    unseen = max(0.0, 1 - size / population)
+    return contamination * (1 + 1e-9) + 3.5 * (contamination * unseen / size) ** 0.5
+
+
 def huber_contamination(
     X: ArrayLike, contamination: float, noise: Density, random_state: Seed = None
 ) -> Contaminated:

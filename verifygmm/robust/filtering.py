@@ -1,6 +1,7 @@
 """The spectral filter: rows that move a mean must inflate a variance, so cut the tails that do."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ BUDGET = 2  # the filter removes at most this many times the corrupted share
 SHARE_OF_EXCESS = 0.9  # that one cut removes: the last of it would cost mostly clean rows
 STANDARD_ERRORS = 3
 DIRECTIONS_AT_ONCE = 32
+KRYLOV_DEPTH = 5  # finds a variance a fifth above the rest, among thousands
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class Slabs:
 
     def keeps(self, z: Array) -> NDArray[np.bool_]:
         """Whether each row lies within every slab."""
-        return np.count_nonzero(np.abs(z @ self.directions.T - self.centres) > self.widths, axis=1) == 0
+        return (np.abs(self.directions @ z.T - self.centres[:, None]) <= self.widths[:, None]).all(axis=0)
 
 
 class TailCutter:
@@ -56,9 +58,10 @@ class TailCutter:
         noise = np.sqrt(weights @ np.minimum(squares, self.reach**2) ** 2) / total
         if excess <= self.tolerance + STANDARD_ERRORS * noise:
             return None
-        centre = np.quantile(values, 0.5, weights=weights, method="inverted_cdf")
+        order = np.argsort(values)
+        centre = values[order[np.searchsorted(np.cumsum(weights[order]), total / 2)]]
         distances = np.abs(values - centre)
-        order = np.argsort(-distances)
+        order = order[np.argsort(-distances[order], kind="stable")]  # only merges the two tails
         # Rows at one distance stay or go together, so a cut may end only where the distance drops.
         ends = np.flatnonzero(distances[order[1:]] < distances[order[:-1]] * (1 - 1e-9))
         masses = np.cumsum(weights[order])[ends]
@@ -75,18 +78,48 @@ class TailCutter:
         return float(centre), float(width)
 
 
+class RunningCovariance:
+    """The covariance of the rows `z` under weights that change, at a cost only for the rows that do."""
+
+    def __init__(self, z: Array) -> None:
+        self.z = z
+        self._weights: Array | None = None
+
+    def under(self, weights: Array) -> Array:
+        """The covariance when each row counts this many times."""
+        if self._weights is None:
+            self._weights, self._origin = weights, weights @ self.z / weights.sum()
+            scaled = self.z - self._origin
+            scaled *= np.sqrt(weights)[:, None]
+            self._first, self._second = np.zeros_like(self._origin), scaled.T @ scaled
+            self._peak = self._second.diagonal().copy()
+            return self._second / weights.sum()
+        changed = np.flatnonzero(weights != self._weights)
+        rows, gains = self.z[changed] - self._origin, (weights - self._weights)[changed]
+        self._weights = weights
+        self._first += gains @ rows
+        self._second += rows.T * gains @ rows
+        centred = self._second - np.outer(self._first, self._first / weights.sum())
+        self._peak = np.maximum(self._peak, self._second.diagonal())
+        if (centred.diagonal() < 1e-4 * self._peak).any():  # gross outliers took the digits with them
+            self._weights = None
+            return self.under(weights)
+        return centred / weights.sum()
+
+
 def spectral_filter(
-    z: Array, weights: Array, covariance: Array, contamination: float, reach: float = 5.0
+    z: Array | RunningCovariance, weights: Array, covariance: Array, contamination: float, reach: float = 5.0
 ) -> Slabs:
     """Slabs within which the rows have at most the given covariance, to within ε and sampling noise.
 
     If the clean rows are (3ε, δ)-stable after whitening by `covariance`, the mean of the rows kept is within
     O(δ) of theirs (LM-7.6). At most 2ε of the weight is removed, and none if no variance is in excess.
-    Costs O(n f²) for f features, then O(f³ + n f) for each of a few dozen steps.
+    Costs O(n f²) for f features and O(f³), then O(n f + f²) for each of a few dozen steps.
 
     Parameters
     ----------
     z : array of shape (n, f)
+        Or its `RunningCovariance`, which spares a later filter of the same rows the O(n f²).
     weights : array of shape (n,)
         How many times each row counts.
     covariance : array of shape (f, f)
@@ -104,21 +137,19 @@ def spectral_filter(
     (2, 1900)
     """
     check_contamination(contamination)
-    f = z.shape[1]
+    rows = z if isinstance(z, RunningCovariance) else RunningCovariance(z)
+    f = rows.z.shape[1]
     try:
-        whitener = linalg.solve_triangular(np.linalg.cholesky(covariance), np.eye(f), lower=True)
+        root = np.linalg.cholesky(covariance)
     except np.linalg.LinAlgError:
-        raise ValueError("The covariance to filter by is not positive definite.") from None
+        raise np.linalg.LinAlgError("The covariance to filter by is not positive definite.") from None
     cutter = TailCutter(weights, contamination, f, reach)
-    scatter = _Scatter(z, whitener, weights)
     directions, bounds = [], []
     while contamination:
-        variances, axes = linalg.eigh(
-            scatter.covariance(cutter.weights), subset_by_index=(max(f - DIRECTIONS_AT_ONCE, 0), f - 1)
-        )
+        variances, axes = _widest_axes(rows.under(cutter.weights), root)
         suspects = np.flatnonzero(variances > 1 + cutter.tolerance)[::-1]
-        normals, worst = axes[:, suspects].T @ whitener, 0.0
-        for excess, normal, values in zip(variances[suspects] - 1, normals, normals @ z.T, strict=True):
+        normals, worst = axes[:, suspects].T, 0.0
+        for excess, normal, values in zip(variances[suspects] - 1, normals, normals @ rows.z.T, strict=True):
             # Milder directions wait for the next step, so that they cannot spend the budget of worse ones.
             if excess >= worst / 4 and (bound := cutter.cut(values)):
                 directions.append(normal)
@@ -129,28 +160,19 @@ def spectral_filter(
     return Slabs(np.reshape(directions, (-1, f)), *np.reshape(bounds, (-1, 2)).T)
 
 
-class _Scatter:
-    """The whitened covariance of weighted rows, kept up to date by subtracting the rows that go."""
+def _widest_axes(covariance: Array, root: Array) -> tuple[Array, Array]:
+    """The largest variances relative to root rootᵀ, in rising order, and their directions as columns.
 
-    def __init__(self, z: Array, whitener: Array, weights: Array) -> None:
-        self.z, self.whitener = z, whitener
-        self._restart(weights)
-
-    def _restart(self, weights: Array) -> None:
-        self.weights, self.origin = weights, weights @ self.z / weights.sum()
-        scaled = self.z - self.origin
-        scaled *= np.sqrt(weights)[:, None]
-        self.first = np.zeros(len(self.whitener))
-        self.second = self.whitener @ (scaled.T @ scaled) @ self.whitener.T
-        self.trace_at_start = np.trace(self.second)
-
-    def covariance(self, weights: Array) -> Array:
-        gone = np.flatnonzero(weights < self.weights)
-        rows, lost = (self.z[gone] - self.origin) @ self.whitener.T, self.weights[gone]
-        self.weights = weights
-        self.first -= lost @ rows
-        self.second -= rows.T * lost @ rows
-        if np.trace(self.second) < 1e-6 * self.trace_at_start:  # gross outliers took the digits with them
-            self._restart(weights)
-        mean = self.first / weights.sum()
-        return self.second / weights.sum() - np.outer(mean, mean)
+    Among many features they are sought in a block Krylov space, for O(f²) and not O(f³).
+    """
+    f = len(root)
+    solve = partial(linalg.solve_triangular, root, lower=True, check_finite=False)
+    basis = np.eye(f)
+    if f > KRYLOV_DEPTH * DIRECTIONS_AT_ONCE:
+        blocks = [np.random.default_rng(0).standard_normal((f, DIRECTIONS_AT_ONCE))]
+        for _ in range(KRYLOV_DEPTH):
+            blocks.append(np.linalg.qr(solve(covariance @ solve(blocks[-1], trans="T")))[0])
+        basis = np.linalg.qr(np.hstack(blocks[1:]))[0]
+    normals = solve(basis, trans="T")
+    variances, axes = np.linalg.eigh(normals.T @ covariance @ normals)
+    return variances[-DIRECTIONS_AT_ONCE:], normals @ axes[:, -DIRECTIONS_AT_ONCE:]
