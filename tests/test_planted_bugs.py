@@ -45,8 +45,8 @@ BUGS = {
     "transform, sign": ("symbolic/distributions/mixtures.py", "sympy.I * a - b / 2", "-sympy.I * a - b / 2", "LM-4.15"),
     "numeric moments, transpose": (
         "verifygmm/hermite/expansion.py",
-        "matrix @ matrix.T - np.eye(d)",
-        "matrix.T @ matrix - np.eye(d)",
+        "matrix @ matrix.mT - np.eye(d)",
+        "matrix.mT @ matrix - np.eye(d)",
         "LM-4.9",
     ),
     "convolution, factorial": (

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp, ndtr
 from scipy.stats import multivariate_normal
+from threadpoolctl import threadpool_limits
 
 from verifygmm import GaussianMixture, hermite_features, total_variation
 
@@ -41,6 +42,18 @@ def test_samples_have_the_hermite_moments(mixture):
     assert (
         np.abs(features.mean(axis=0) - mixture.hermite_moments(3)) <= 4.5 * features.std(axis=0) / 316 + 1e-12
     ).all()
+
+
+def test_a_large_sample_is_independent_and_the_same_on_any_threads(mixture):
+    results = []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            x, labels = mixture.sample_with_labels(400_000, 0)
+            results.append(np.column_stack([x, labels, mixture.log_density(x)]))
+    np.testing.assert_allclose(*results, rtol=1e-12, atol=1e-12)
+    assert len(np.unique(x[:, 0])) == len(x)
+    assert abs(np.corrcoef(labels[1:], labels[:-1])[0, 1]) < 4 / len(x) ** 0.5
+    np.testing.assert_allclose(np.cov(x[labels == 1].T), mixture.covariances[1], atol=0.03)
 
 
 def test_affine_map_changes_variables_in_any_units(mixture):

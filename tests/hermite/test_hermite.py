@@ -16,6 +16,7 @@ from verifygmm.hermite import (
     n_features,
     positions,
 )
+from verifygmm.hermite.features import series
 
 sizes = given(st.integers(1, 5), st.integers(0, 6))
 quick = settings(deadline=None, derandomize=True, max_examples=30)
@@ -42,6 +43,10 @@ def test_features_and_moments_match_numpy(d, degree):
     x, weights = rng.normal(size=(300, d)), rng.random(300)
     expected = slow_features(x, degree)
     np.testing.assert_allclose(hermite_features(x, degree), expected, atol=1e-10)
+    coefficients = rng.normal(size=expected.shape[1])
+    np.testing.assert_allclose(
+        series(coefficients, hermite_values(x.T, degree)), expected @ coefficients, atol=1e-9
+    )
     np.testing.assert_allclose(
         hermite_moments(x, degree, weights), weights @ expected / weights.sum(), atol=1e-12
     )

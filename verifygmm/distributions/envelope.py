@@ -8,9 +8,8 @@ import numpy as np
 from scipy.special import gammaln
 
 from ..arrays import Array, IntArray
-from ..hermite import degree_of, multi_indices
-from ..hermite.features import products
-from ..hermite.indices import lowered
+from ..hermite import degree_of, multi_indices, positions
+from ..hermite.features import series
 
 
 class Envelope:
@@ -25,13 +24,15 @@ class Envelope:
 
     def _monomial_coefficients(self, coefficients: Array) -> Array:
         """Use He_α = exp(−Δ/2) z^α, whose series ends."""
-        below = lowered(self.powers.shape[1], self.degree)
         term = coefficients.T * np.exp(-gammaln(self.powers + 1).sum(axis=1, keepdims=True) / 2)
         total = term.copy()
         for order in range(1, self.degree // 2 + 1):
             laplacian = np.zeros_like(term)
-            for power, lower in zip(self.powers.T, below.T, strict=True):
-                np.add.at(laplacian, lower[lower], (power * (power - 1))[:, None] * term)
+            for power, unit in zip(self.powers.T, np.eye(self.powers.shape[1], dtype=np.intp), strict=True):
+                left = power >= 2
+                laplacian[positions(self.powers[left] - 2 * unit)] += (power * (power - 1))[
+                    left, None
+                ] * term[left]
             term = laplacian / (-2 * order)
             total += term
         return total.T
@@ -41,7 +42,7 @@ class Envelope:
         table = np.ones((self.degree + 1, *z.shape))
         for power in range(self.degree):
             np.multiply(table[power], np.abs(z), out=table[power + 1])
-        return np.array([sizes @ products(table[:, j]) for j, sizes in enumerate(self.sizes)])
+        return np.array([series(sizes, table[:, j]) for j, sizes in enumerate(self.sizes)])
 
     def draw(self, n: int, rng: np.random.Generator) -> tuple[Array, IntArray]:
         """Whitened points of shape (n, d), and their components, in proportion to the bounds times φ."""

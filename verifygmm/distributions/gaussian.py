@@ -9,8 +9,11 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, IntArray, Seed, frozen_copy
 from ..hermite import hermite_expansion
+from ..threads import threaded_map
 from .density import check_sample_size
 from .mixture import Mixture, scaled_exponentials
+
+CELLS_OF_A_STREAM = 2**19  # fixed, so that a seed gives the same draws whatever the number of threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,15 +90,29 @@ class GaussianMixture(Mixture):
         """Independent draws, of shape (n, d), and the component of each."""
         check_sample_size(n)
         rng = np.random.default_rng(random_state)
-        labels = rng.choice(self.n_components, n, p=self.weights / self.weights.sum())
-        return self._unwhiten(rng.standard_normal((n, self.n_columns)), labels), labels
+        x, labels = np.empty((n, self.n_columns)), np.empty(n, dtype=np.intp)
+
+        def fill(rows: slice, stream: np.random.Generator) -> None:
+            labels[rows] = stream.choice(self.n_components, len(x[rows]), p=self.weights / self.weights.sum())
+            self._unwhiten(stream.standard_normal(out=x[rows]), labels[rows])
+
+        step = max(CELLS_OF_A_STREAM // self.n_columns, 1)
+        if n <= step:
+            fill(slice(n), rng)
+        else:
+            parts = [
+                (
+                    slice(start, start + step),
+                    np.random.Generator(np.random.SFC64(rng.integers(2**63, size=2))),
+                )
+                for start in range(0, n, step)
+            ]
+            list(threaded_map(lambda part: fill(*part), parts))
+        return x, labels
 
     def hermite_moments(self, degree: int) -> Array:
         """E h_α(X) for |α| ≤ degree, in the order of `multi_indices`."""
-        components = zip(self.means, self.cholesky, strict=True)
-        return self.weights @ [
-            hermite_expansion(mean, factor, degree, 0)[:, 0] for mean, factor in components
-        ]
+        return self.weights @ hermite_expansion(self.means, self.cholesky, degree, 0)[..., 0]
 
     def affine(self, matrix: ArrayLike, shift: ArrayLike = 0.0) -> "GaussianMixture":
         """The distribution of matrix @ X + shift, for a matrix of shape (e, d) and rank e."""

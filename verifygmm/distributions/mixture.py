@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, IntArray, Seed, as_points, frozen_copy
+from ..threads import threaded_map
 
 CACHE_CELLS = 2**16
+ROWS_FOR_THREADS = 2**15  # more than a block of `Rows`, whose passes have their own threads
 FARTHEST = 1e300  # squared distances stop here, so that every point has a finite log density
 
 
@@ -82,22 +84,33 @@ class Mixture(ABC):
         terms += (self._log_peaks + log_factors)[:, None]
         return terms
 
-    def _blockwise(self, function: Callable[[Array], Array], x: ArrayLike, width: int = 0) -> Array:
+    def _blockwise(
+        self, function: Callable[[Array], Array], x: ArrayLike, most_rows: int = CACHE_CELLS
+    ) -> Array:
         """Join `function(whitened points)` along its last axis, over blocks that stay in the cache."""
         x = as_points(x, self.n_columns)
         if np.isnan(x).any():
             raise ValueError(f"Row {np.isnan(x).any(axis=1).argmax()} (counting from 0) holds NaN.")
-        step = max(256, CACHE_CELLS // max(self.means.size, width))
-        with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-            pieces = [function(self.whiten(x[i : i + step])) for i in range(0, max(len(x), 1), step)]
+        step = min(max(256, CACHE_CELLS // self.means.size), most_rows)
+
+        @np.errstate(over="ignore", invalid="ignore", divide="ignore")
+        def of_block(start: int) -> Array:
+            return function(self.whiten(x[start : start + step]))
+
+        mapper = threaded_map if len(x) > ROWS_FOR_THREADS else map
+        pieces = list(mapper(of_block, range(0, max(len(x), 1), step)))
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces, axis=-1)
 
     def _unwhiten(self, z: Array, labels: IntArray) -> Array:
         """Move each row of `z`, in place, from its component's coordinates to the common ones."""
-        for j in range(self.n_components):
-            members = np.flatnonzero(labels == j)
-            z[members] = z.take(members, axis=0) @ self.cholesky[j].T + self.means[j]
-        return z
+        order = np.argsort(
+            labels.astype(np.min_scalar_type(self.n_components)), kind="stable"
+        )  # a radix sort
+        grouped, places = z.take(order, axis=0), np.empty_like(order)
+        for j, members in enumerate(np.split(grouped, np.bincount(labels).cumsum()[:-1])):
+            np.add(members @ self.cholesky[j].T, self.means[j], out=members)
+        places[order] = np.arange(len(order))
+        return grouped.take(places, axis=0, out=z, mode="clip")  # the default mode copies `out`
 
     def _mapped(self, matrix: ArrayLike, shift: ArrayLike) -> tuple[Array, Array]:
         """The means, and square roots of the covariances, of matrix @ X + shift."""

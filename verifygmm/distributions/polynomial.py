@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, IntArray, Seed, frozen_copy
 from ..hermite import degree_of, hermite_expansion, hermite_values
-from ..hermite.features import products
+from ..hermite.features import block_rows, series
 from .density import check_sample_size
 from .envelope import Envelope
 from .gaussian import GaussianMixture
@@ -73,7 +73,7 @@ class PolynomialGaussianMixture(Mixture):
         # Where a polynomial would overflow, its Gaussian has long since decided the density.
         reach = max(40.0, 10 ** (250 / max(self.degree, 1)))
         table = hermite_values(np.fmax(np.fmin(z, reach), -reach), self.degree)
-        return np.array([row @ products(table[:, j]) for j, row in enumerate(self.coefficients)])
+        return np.array([series(row, table[:, j]) for j, row in enumerate(self.coefficients)])
 
     def _scaled_terms(self, x: ArrayLike) -> tuple[Array, Array]:
         """The terms P_j N_j, of shape (k, n), as exp(top) · scaled."""
@@ -82,7 +82,7 @@ class PolynomialGaussianMixture(Mixture):
             top, gaussians = scaled_exponentials(self._log_gaussians(z))
             return np.vstack([top, np.where(gaussians > 1e-300, gaussians * self._polynomials(z), 0)])
 
-        stacked = self._blockwise(of_block, x, self.coefficients.shape[1] // 2)
+        stacked = self._blockwise(of_block, x, block_rows(self.n_columns, self.degree))
         return stacked[0], stacked[1:]
 
     def density(self, x: ArrayLike) -> Array:
@@ -120,7 +120,7 @@ class PolynomialGaussianMixture(Mixture):
                 *envelope.draw(int(min(PROPOSALS_AT_ONCE, (n - filled) * cost + 64)), rng)
             )
             chances = self._blockwise(
-                lambda z: self._chances(z, envelope), proposals, self.coefficients.shape[1] // 2
+                lambda z: self._chances(z, envelope), proposals, block_rows(self.n_columns, self.degree)
             )
             # One uniform number both accepts a proposal and, by the share that it falls in, labels it.
             drawn = (rng.random(len(proposals)) >= chances.cumsum(axis=0)).sum(axis=0)
@@ -157,8 +157,9 @@ class PolynomialGaussianMixture(Mixture):
 
     def _expanded(self, shifts: Array, matrices: Array, degree: int) -> Array:
         """Each component's integrals of h_α(shift + matrix z), of shape (k, n_features)."""
-        components = zip(shifts, matrices, self.coefficients, strict=True)
-        return np.array([hermite_expansion(s, m, degree, self.degree) @ c for s, m, c in components])
+        return np.einsum(
+            "kab,kb->ka", hermite_expansion(shifts, matrices, degree, self.degree), self.coefficients
+        )
 
     def heaviest_first(self) -> "PolynomialGaussianMixture":
         """The same function, with its components in order of falling mass."""

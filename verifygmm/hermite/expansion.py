@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
-from .indices import check_size, lowered, multi_indices, n_features
+from .indices import check_size, factors, level, n_features
 
 
 def hermite_expansion(shift: ArrayLike, matrix: ArrayLike, degree: int, inner_degree: int) -> Array:
@@ -12,18 +12,18 @@ def hermite_expansion(shift: ArrayLike, matrix: ArrayLike, degree: int, inner_de
 
     For a Gaussian's mean and Cholesky factor, column 0 holds its Hermite moments, and T @ c holds those of
     the Gaussian times the polynomial Σ c_β h_β(z). Differentiating the generating function
-    exp(shift·y + yᵀ(matrix matrixᵀ − I)y / 2 + yᵀ matrix u) in y gives a recurrence, of O(d + e) an entry.
+    exp(shift·y + yᵀ(matrix matrixᵀ − I)y / 2 + yᵀ matrix u) in y gives a recurrence over α's and β's factors.
 
     Parameters
     ----------
-    shift : array of shape (d,)
-    matrix : array of shape (d, e)
+    shift : array of shape (..., d)
+    matrix : array of shape (..., d, e)
     degree, inner_degree : int
         The highest |α| and |β|.
 
     Returns
     -------
-    ndarray of shape (n_features(d, degree), n_features(e, inner_degree))
+    ndarray of shape (..., n_features(d, degree), n_features(e, inner_degree))
 
     Examples
     --------
@@ -33,23 +33,23 @@ def hermite_expansion(shift: ArrayLike, matrix: ArrayLike, degree: int, inner_de
     [[1.0, 0.0], [2.0, 3.0]]
     """
     shift, matrix = np.asarray(shift, dtype=np.float64), np.asarray(matrix, dtype=np.float64)
-    d, e = matrix.shape
+    *stack, d, e = matrix.shape
     check_size(d, degree, max(d, n_features(e, inner_degree)))
-    excess = matrix @ matrix.T - np.eye(d)
-    roots, below = np.sqrt(multi_indices(d, degree)), lowered(d, degree)
-    inner_roots, inner_below = np.sqrt(multi_indices(e, inner_degree)), lowered(e, inner_degree)
+    excess = matrix @ matrix.mT - np.eye(d)
+    outer, inner = factors(d, degree), factors(e, inner_degree)
+    slopes = matrix[..., inner.columns] * inner.roots
 
-    table = np.zeros((len(roots), len(inner_roots)))
-    table[0, 0] = 1
+    table = np.zeros((*stack, n_features(d, degree), n_features(e, inner_degree)))
+    table[..., 0, 0] = 1
     for total in range(1, degree + 1):
-        level = np.arange(n_features(d, total - 1), n_features(d, total))
-        raised = roots[level].argmax(axis=1)  # dividing by the largest entry is the stablest choice
-        parents = below[level, raised]
-        previous = table[parents]
-        step = shift[raised, None] * previous
-        for j in range(d):
-            step += (excess[raised, j] * roots[parents, j])[:, None] * table[below[parents, j]]
-        for j in range(e if inner_degree else 0):
-            step += matrix[raised, j, None] * inner_roots[:, j] * previous[:, inner_below[:, j]]
-        table[level] = step / roots[level, raised, None]
+        at = level(d, total)
+        raised, parents = outer.columns[0, at], outer.lowered[0, at]  # the largest power divides most stably
+        previous = table.take(parents, axis=-2)
+        step = shift[..., raised, None] * previous
+        for slot in range(min(d, total - 1)):
+            pairs = excess[..., raised, outer.columns[slot][parents]] * outer.roots[slot][parents]
+            step += pairs[..., None] * table.take(outer.lowered[slot][parents], axis=-2)
+        for slot, lowered in enumerate(inner.lowered):
+            step += slopes[..., raised, slot, :] * previous.take(lowered, axis=-1)
+        table[..., at, :] = step / outer.roots[0, at, None]
     return table

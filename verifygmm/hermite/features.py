@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, IntArray, as_points
 from ..data import as_rows
-from .indices import check_size, multi_indices, n_features, positions, runs
+from .indices import check_size, level, multi_indices, n_features, positions, runs
 
 BLOCK_CELLS = 2**20  # smaller blocks lose more to Python's overhead than they gain from the cache
 
@@ -72,35 +72,50 @@ def hermite_features(x: ArrayLike, degree: int) -> Array:
 
 
 @lru_cache(maxsize=64)
-def _positions_of_pairs(left: int, right: int, degree: int) -> IntArray:
-    """Where the entries that `hermite_sums` computes stand in the order of the multi-indices."""
-    found = []
+def _pairings(n_columns: int, degree: int) -> list[tuple[slice, IntArray]]:
+    """Each feature is a product of features of the two halves of the columns, so none need be formed.
+
+    For each degree: where the first half's features of that degree stand, and the positions of their
+    products with the second half's.
+    """
+    left, found = n_columns // 2, []
     for total in range(degree + 1):
-        firsts = multi_indices(left, degree)[n_features(left, total - 1) : n_features(left, total)]
-        seconds = multi_indices(right, degree - total)
-        pairs = np.hstack([firsts.repeat(len(seconds), axis=0), np.tile(seconds, (len(firsts), 1))])
-        found.append(positions(pairs))
-    return np.concatenate(found)
+        firsts = np.pad(multi_indices(left, degree)[level(left, total)], [(0, 0), (0, n_columns - left)])
+        seconds = np.pad(multi_indices(n_columns - left, degree - total), [(0, 0), (left, 0)])
+        found.append((level(left, total), positions(firsts[:, None] + seconds)))
+    return found
+
+
+def block_rows(n_columns: int, degree: int) -> int:
+    """How many rows `hermite_sums` and `series` do best to take at once."""
+    return max(256, BLOCK_CELLS // (2 * n_features((n_columns + 1) // 2, degree)))
 
 
 def hermite_sums(x: Array, weights: Array, degree: int) -> Array:
-    """Σ_i weights_i h_α(x_i) for one block of rows, without forming its features.
-
-    Each feature is a product of features of the two halves of the columns, so the sums are matrix products.
-    """
-    left = x.shape[1] // 2
-    table = hermite_values(x.T, degree)
-    if left == 0:
+    """Σ_i weights_i h_α(x_i) for one block of rows, by matrix products."""
+    table, d = hermite_values(x.T, degree), x.shape[1]
+    if d == 1:
         return table[:, 0] @ weights
-    right = x.shape[1] - left
-    firsts, seconds = products(table[:, :left], weights), products(table[:, left:])
-    pieces = [
-        firsts[n_features(left, t - 1) : n_features(left, t)] @ seconds[: n_features(right, degree - t)].T
-        for t in range(degree + 1)
-    ]
-    sums = np.empty(n_features(x.shape[1], degree))
-    sums[_positions_of_pairs(left, right, degree)] = np.concatenate(pieces, axis=None)
+    firsts, seconds = products(table[:, : d // 2], weights), products(table[:, d // 2 :])
+    sums = np.empty(n_features(d, degree))
+    for ours, where in _pairings(d, degree):
+        sums[where] = np.dot(firsts[ours], seconds[: where.shape[1]].T)
     return sums
+
+
+def series(coefficients: Array, table: Array) -> Array:
+    """`coefficients @ products(table)`, by matrix products."""
+    degree, d = len(table) - 1, table.shape[1]
+    if d == 1:
+        return coefficients @ table[:, 0]
+    firsts, seconds = products(table[:, : d // 2]), products(table[:, d // 2 :])
+    values = np.zeros(table.shape[2])
+    for ours, where in _pairings(d, degree):
+        few, matrix, many = firsts[ours], coefficients[where], seconds[: where.shape[1]]
+        if len(few) > len(many):
+            few, matrix, many = many, matrix.T, few
+        values += np.einsum("an,an->n", few, np.dot(matrix, many))
+    return values
 
 
 def hermite_moments(x: Any, degree: int, sample_weight: Any = None) -> Array:
@@ -128,5 +143,5 @@ def hermite_moments(x: Any, degree: int, sample_weight: Any = None) -> Array:
     """
     rows = as_rows(x, sample_weight)
     check_size(rows.n_columns, degree, 4 * rows.n_columns)
-    block_rows = max(256, BLOCK_CELLS // (2 * n_features((rows.n_columns + 1) // 2, degree)))
-    return rows.reduce(partial(hermite_sums, degree=degree), block_rows=block_rows) / rows.total_weight
+    sums = rows.reduce(partial(hermite_sums, degree=degree), block_rows=block_rows(rows.n_columns, degree))
+    return sums / rows.total_weight

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import IntArray
+from ..arrays import Array, IntArray
 
 MAX_CELLS = 500_000_000  # of any one array over the features: 4 GB
 
@@ -19,6 +19,11 @@ def n_features(n_columns: int, degree: int) -> int:
     (10, 0)
     """
     return comb(n_columns + degree, n_columns) if degree >= 0 else 0
+
+
+def level(n_columns: int, degree: int) -> slice:
+    """The positions of the multi-indices of exactly this degree."""
+    return slice(n_features(n_columns, degree - 1), n_features(n_columns, degree))
 
 
 def degree_of(n_columns: int, count: int) -> int:
@@ -107,9 +112,22 @@ def positions(indices: IntArray) -> IntArray:
     return below[np.arange(len(widths)), tails].sum(axis=-1)
 
 
+class Factors(NamedTuple):
+    """The entries of each multi-index α, largest first, in arrays of shape (min(d, degree), n_features).
+
+    Each has its column j, the root of its power α_j, and the position of α − e_j (or of α, where α_j = 0).
+    """
+
+    columns: IntArray
+    roots: Array
+    lowered: IntArray
+
+
 @lru_cache(maxsize=64)
-def lowered(n_columns: int, degree: int) -> IntArray:
-    """Entry (a, j) is the position of α − e_j. Where α_j = 0 it is that of α, to be weighted by zero."""
-    indices = multi_indices(n_columns, degree)
-    units = np.eye(n_columns, dtype=np.intp)
-    return np.stack([positions(np.maximum(indices - unit, 0)) for unit in units], axis=1)
+def factors(n_columns: int, degree: int) -> Factors:
+    """The multi-indices in sparse form: however many columns there are, at most `degree` are not zero."""
+    indices, units = multi_indices(n_columns, degree), np.eye(n_columns, dtype=np.intp)
+    columns = np.argsort(-indices, axis=1, kind="stable")[:, :degree].T.copy()
+    lowered = [positions(np.maximum(indices - units[slot], 0)) for slot in columns]
+    roots = np.sqrt(np.take_along_axis(indices.T, columns, axis=0))
+    return Factors(columns, roots, np.array(lowered, dtype=np.intp).reshape(columns.shape))

@@ -24,6 +24,7 @@ from .sizes import default_degree, subsample_size
 from .submixtures import Submixture, combine
 
 DRAWS = 60_000  # in the tournament
+JUDGES = 4 * DRAWS  # rows in the tournament: more would not show beside the draws' noise
 RESOLUTION = 1.5 / DRAWS**0.5  # three standard errors of a mass from that many
 TAIL_REACH = 3  # the higher moments are about this many times as noisy as a mean
 MOST_FOR_SINGLETONS = 300  # features, beyond which a second partition takes too long
@@ -79,7 +80,7 @@ class Stages(NamedTuple):
 
 @dataclass
 class Learner:
-    """One run of the algorithm. It makes two passes over all rows: for the moments and for the tournament.
+    """One run of the algorithm. It makes one pass over all rows, for the moments.
 
     With `trusts_rough`, the first rough mixture stands unless the rows refute it.
     """
@@ -113,8 +114,9 @@ class Learner:
             raise StageError(f"No candidate survived. {' '.join(self.failures)}")
         report("Tournament")
         densities = [candidate.density for candidate in candidates]
+        judges = Rows(*self.rows.subsample(JUDGES, self.rng))
         winner, discrepancies = select_density(
-            densities, self.rows, contamination=RESOLUTION, n_draws=DRAWS, random_state=self.rng
+            densities, judges, contamination=RESOLUTION, n_draws=DRAWS, random_state=self.rng
         )
         if self.trusts_rough and discrepancies[0] <= self._explicable(rough[0].n_components):
             winner = 0
@@ -136,7 +138,7 @@ class Learner:
         fitted = n_components * n_features(self.rows.n_columns, self._degree(n_components))
         piled = sum(pile.share for pile in self.floors.pile_ups)
         # Any of several rivals may refute, so the rows and the draws each get four standard errors.
-        noise = max(2, fitted**0.5 / 2) * self.sampling_noise + 2 / DRAWS**0.5
+        noise = max(2, fitted**0.5 / 2) * self.sampling_noise + 2 * (1 / DRAWS + 1 / JUDGES) ** 0.5
         return self.contamination + piled + noise
 
     @property

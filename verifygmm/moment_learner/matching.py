@@ -1,5 +1,8 @@
 """Moving a Gaussian mixture until its Hermite moments match given ones."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from scipy import linalg
 
@@ -13,6 +16,7 @@ RIDGE = 1e-10  # of each feature's mean square: rounding has decided anything sm
 ROUGHNESS = 0.2  # the expected error of a rough mean or covariance, in standard deviations
 STEPS = 12
 LONGEST_STEP = 0.5
+NEGLIGIBLE = 0.05  # a step of this share of the noise
 
 
 def with_ridge(products: Array) -> Array:
@@ -20,22 +24,21 @@ def with_ridge(products: Array) -> Array:
     return products + RIDGE * np.diag(products.diagonal())
 
 
-def moment_whitener(mixture: GaussianMixture, degree: int) -> Array:
-    """The matrix W for which W h(x) is orthonormal under the mixture.
+def in_deviations(mixture: GaussianMixture, degree: int) -> Callable[[Array], Array]:
+    """The linear map W on moments for which W h(x) is orthonormal under the mixture.
 
     |W (m − m′)| counts a gap between moments in standard deviations, and is the same in all coordinates.
     """
     check_degree(mixture.n_columns, degree)
     products = feature_products(mixture.hermite_moments(2 * degree), mixture.n_columns)
-    return linalg.solve_triangular(
-        np.linalg.cholesky(with_ridge(products)), np.eye(len(products)), lower=True
+    return partial(
+        linalg.solve_triangular, np.linalg.cholesky(with_ridge(products)), lower=True, check_finite=False
     )
 
 
 def multiplier_design(mixture: GaussianMixture, degree: int, multiplier_degree: int) -> Array:
     """The moments of each Gaussian times each Hermite polynomial of its own whitened coordinates."""
-    components = zip(mixture.means, mixture.cholesky, strict=True)
-    return np.hstack([hermite_expansion(mean, root, degree, multiplier_degree) for mean, root in components])
+    return np.hstack([*hermite_expansion(mixture.means, mixture.cholesky, degree, multiplier_degree)])
 
 
 def match_moments(start: GaussianMixture, moments: Array, noise: float = 0.0) -> GaussianMixture:
@@ -54,17 +57,19 @@ def match_moments(start: GaussianMixture, moments: Array, noise: float = 0.0) ->
     """
     moments = frozen_copy(moments, "moments")
     degree = degree_of(start.n_columns, len(moments))
-    whitener = moment_whitener(start, degree)
-    mixture, residual = start, whitener @ (moments - start.hermite_moments(degree))
+    whitened = in_deviations(start, degree)
+    mixture, residual = start, whitened(moments - start.hermite_moments(degree))
     for _ in range(STEPS):
-        design = whitener @ multiplier_design(mixture, degree, 2)
+        design = whitened(multiplier_design(mixture, degree, 2))
         design *= np.repeat(mixture.weights, design.shape[1] // mixture.n_components)
         damping = residual @ residual / 10 + STEPS * (noise / ROUGHNESS) ** 2 + RIDGE**2
         step = np.linalg.lstsq(design.T @ design + damping * np.eye(design.shape[1]), design.T @ residual)[0]
+        if np.linalg.norm(step) < NEGLIGIBLE * noise:
+            break
         step *= LONGEST_STEP / max(np.abs(step).max(), LONGEST_STEP)
         for length in (1, 1 / 4, 1 / 16):
             moved = _moved(mixture, length * step.reshape(mixture.n_components, -1))
-            left = whitener @ (moments - moved.hermite_moments(degree))
+            left = whitened(moments - moved.hermite_moments(degree))
             if left @ left < 0.9999 * residual @ residual:
                 mixture, residual = moved, left
                 break

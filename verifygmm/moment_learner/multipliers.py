@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array, frozen_copy
 from ..distributions import GaussianMixture, PolynomialGaussianMixture
 from ..hermite import degree_of, hermite_expansion, multi_indices, n_features
-from .matching import ROUGHNESS, match_moments, moment_whitener, multiplier_design
+from .matching import ROUGHNESS, in_deviations, match_moments, multiplier_design
 from .products import product_table, root_factorials, squared
 from .programs import solve
 
@@ -114,15 +114,16 @@ def _imitations(
 
     The series of G′ / G diverges once G′ has twice the variance of G. That of its square root never does.
     """
-    d, whole_square, imitations = rough.n_columns, positivity == "sum of squares", []
-    shifts = np.einsum("kij,kj->ki", rough.whiteners, towards.means - rough.means)
-    for shift, stretch in zip(shifts, rough.whiteners @ towards.cholesky, strict=True):
-        # √(G G′) is a multiple of a Gaussian, whose Hermite moments are therefore that series.
-        pull = np.linalg.inv(np.eye(d) + stretch @ stretch.T)
-        spread = np.linalg.cholesky(2 * pull @ stretch @ stretch.T)
-        root = hermite_expansion(pull @ shift, spread, degree // 2 if whole_square else degree, 0)[:, 0]
-        imitations.append((squared(root, d) if whole_square else np.append(1, 2 * root[1:])) / (root @ root))
-    return towards.weights[:, None] * imitations
+    d, whole_square = rough.n_columns, positivity == "sum of squares"
+    shifts = rough.whiteners @ (towards.means - rough.means)[..., None]
+    stretches = rough.whiteners @ towards.cholesky
+    # √(G G′) is a multiple of a Gaussian, whose Hermite moments are therefore that series.
+    pulls = np.linalg.inv(np.eye(d) + stretches @ stretches.mT)
+    means, spreads = (pulls @ shifts)[..., 0], np.linalg.cholesky(2 * pulls @ stretches @ stretches.mT)
+    roots = hermite_expansion(means, spreads, degree // 2 if whole_square else degree, 0)[..., 0]
+    # The other routes add the square's last term themselves.
+    squares = [squared(root, d) if whole_square else np.append(1, 2 * root[1:]) for root in roots]
+    return (towards.weights / np.vecdot(roots, roots))[:, None] * squares
 
 
 def _least_squares(
@@ -135,20 +136,21 @@ def _least_squares(
 ) -> tuple[Array, Array]:
     """A triangular A and a b such that |A c − b| is the objective, less a constant."""
     d, matched = rough.n_columns, degree_of(rough.n_columns, len(moments))
-    if literal:
-        metric = np.diag(root_factorials(1, matched)[multi_indices(d, matched).sum(axis=1)])
-    else:
-        metric = moment_whitener(rough, matched)
     degree = degree_of(d, start.shape[1])
-    design = metric @ multiplier_design(rough, matched, degree)
+    columns = np.column_stack(
+        [multiplier_design(rough, matched, degree), moments, towards.hermite_moments(matched)]
+    )
+    if literal:
+        columns *= root_factorials(1, matched)[multi_indices(d, matched).sum(axis=1), None]
+    else:
+        columns = in_deviations(rough, matched)(columns)
+    design, imitated = columns[:, :-2], columns[:, -1]
     # What this degree cannot imitate counts as noise: matching it anyway would spoil the bulk for the tails.
-    noise += float(np.linalg.norm(design @ start.ravel() - metric @ towards.hermite_moments(matched)))
+    noise += float(np.linalg.norm(design @ start.ravel() - imitated))
     # A small error in a Gaussian is a quadratic factor, and enters degrees 3 and 4 only when squared.
     expected = ROUGHNESS ** np.maximum((multi_indices(d, degree).sum(axis=1) + 1) // 2, 1)
     ridge = noise / np.outer(np.sqrt(rough.weights), expected).ravel()
-    stacked = np.block(
-        [[design, (metric @ moments)[:, None]], [np.diag(ridge), (ridge * start.ravel())[:, None]]]
-    )
+    stacked = np.vstack([columns[:, :-1], np.column_stack([np.diag(ridge), ridge * start.ravel()])])
     triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     return triangle[:, :-1], triangle[:, -1]
 

@@ -7,19 +7,26 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from ..arrays import Array, IntArray
-from ..hermite import degree_of, multi_indices, n_features, positions
+from ..hermite import degree_of, multi_indices, n_features
+from ..hermite.indices import factors, level
 
 
-@lru_cache(maxsize=8)
-def sum_positions(n_columns: int, left: int, right: int) -> IntArray:
-    """Entry (a, b) is the position of α + β, for |α| ≤ left and |β| ≤ right."""
-    others = multi_indices(n_columns, right)
-    return np.array([positions(index + others) for index in multi_indices(n_columns, left)])
+def _sum_positions(n_columns: int, degree: int) -> IntArray:
+    """Entry (a, b) is the position of α + β, for multi-indices up to this degree."""
+    columns, roots, lowered = factors(n_columns, 2 * degree)
+    raised = np.zeros((n_features(n_columns, 2 * degree - 1), n_columns), dtype=np.intp)
+    raised[lowered[roots > 0], columns[roots > 0]] = roots.nonzero()[1]
+    f = n_features(n_columns, degree)
+    sums = np.tile(np.arange(f), (f, 1))
+    for total in range(1, degree + 1):
+        at = level(n_columns, total)
+        sums[at] = raised[sums[lowered[0, at]], columns[0, at, None]]
+    return sums
 
 
 def root_factorials(n_columns: int, degree: int) -> Array:
     """√α! for each multi-index."""
-    return np.exp(gammaln(multi_indices(n_columns, degree) + 1).sum(axis=1) / 2)
+    return np.exp(gammaln(factors(n_columns, degree).roots ** 2 + 1).sum(axis=0) / 2)
 
 
 @lru_cache(maxsize=4)
@@ -29,15 +36,15 @@ def product_table(n_columns: int, degree: int) -> sparse.csr_array:
     He_α He_β = α! β! Σ_γ He_{α+β−2γ} / (γ! (α−γ)! (β−γ)!), where γ counts the factors paired off.
     """
     f, roots = n_features(n_columns, degree), root_factorials(n_columns, 2 * degree)
-    sums = sum_positions(n_columns, degree, degree)
+    sums = _sum_positions(n_columns, degree)
     rows, columns, values = [], [], []
     for paired, size in enumerate(multi_indices(n_columns, degree).sum(axis=1)):
         rest = n_features(n_columns, degree - size)
         whole, unpaired = sums[paired, :rest], sums[:rest, :rest]
-        factors = roots[whole] / roots[:rest] ** 2 / roots[paired]
+        scales = roots[whole] / roots[:rest] ** 2 / roots[paired]
         rows.append(whole[:, None] * f + whole)
         columns.append(unpaired)
-        values.append(np.outer(factors, factors) * roots[unpaired])
+        values.append(np.outer(scales, scales) * roots[unpaired])
     entries, *where = (np.concatenate(part, axis=None) for part in (values, rows, columns))
     return sparse.csr_array((entries, tuple(where)), shape=(f * f, len(roots)))
 

@@ -14,8 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, IntArray, frozen_copy
+from ..arrays import Array, frozen_copy
 from ..hermite import degree_of, multi_indices, n_features, positions
+from ..hermite.indices import level
 from .products import root_factorials
 from .programs import solve
 
@@ -83,7 +84,7 @@ def _prediction_matrix(moments: Array, n_columns: int, order: int, degree: int) 
 
 def _multiplication(moments: Array, n_columns: int, known: int, form: int) -> Array:
     """The matrix that multiplies a form of degree `form` by F_known."""
-    ours, theirs, result = (_level(n_columns, degree) for degree in (known, form, known + form))
+    ours, theirs, result = (np.r_[level(n_columns, degree)] for degree in (known, form, known + form))
     top = max(form, known + form)
     indices, roots = multi_indices(n_columns, top), root_factorials(n_columns, top)
     sums = positions(indices[ours, None] + indices[theirs])
@@ -91,8 +92,3 @@ def _multiplication(moments: Array, n_columns: int, known: int, form: int) -> Ar
     factors = roots[sums] / roots[ours, None] / roots[theirs]
     matrix[sums - result[0], np.arange(len(theirs))] = moments[ours, None] * factors
     return matrix
-
-
-def _level(n_columns: int, degree: int) -> IntArray:
-    """The positions of the multi-indices of exactly this degree."""
-    return np.arange(n_features(n_columns, degree - 1), n_features(n_columns, degree))

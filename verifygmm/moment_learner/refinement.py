@@ -9,9 +9,10 @@ from scipy.special import chdtri
 
 from ..arrays import Array
 from ..distributions import GaussianMixture
-from ..hermite import degree_of, hermite_features, n_features
+from ..hermite import degree_of, hermite_features
+from ..hermite.indices import level
 from ..robust import Slabs, spectral_filter
-from ..robust.filtering import BUDGET
+from ..robust.filtering import BUDGET, RunningCovariance
 from .matching import match_moments, with_ridge
 from .products import feature_covariance
 from .programs import StageError
@@ -63,6 +64,61 @@ class Round(NamedTuple):
     filter: MomentFilter
 
 
+class _Sample:
+    """Rows and their features, whose covariance is kept from one round to the next."""
+
+    def __init__(
+        self,
+        x: Array,
+        weights: Array,
+        model: GaussianMixture,
+        degree: int,
+        contamination: float,
+        literal: bool,
+    ) -> None:
+        self.degree, self.contamination, self.literal = degree, contamination, literal
+        self.farthest = FARTHEST if contamination else np.inf
+        self.x, self.weights = x, weights
+        usable = model.squared_distances(x).min(axis=0) <= self.farthest
+        if not usable.any():
+            raise StageError("No row lies near the rough components.")
+        self.usable, self.features = usable, hermite_features(x[usable], degree)
+        self.blocks = _blocks(x.shape[1], degree, separately=literal)
+        self.running = [RunningCovariance(self.features[:, block]) for block in self.blocks]
+
+    def filtered(self, model: GaussianMixture, covariance: Array) -> Round:
+        distances = model.squared_distances(self.x).min(axis=0)
+        radius = self._radius(distances)
+        weights = (self.weights * (distances <= radius))[self.usable]
+        try:
+            slabs = tuple(
+                spectral_filter(z, weights, with_ridge(covariance[block, block]), self.contamination, np.inf)
+                for z, block in zip(self.running, self.blocks, strict=True)
+            )
+        except np.linalg.LinAlgError:
+            raise StageError("The predicted covariance of the features is not positive definite.") from None
+        fitted = MomentFilter(model, radius, self.degree, slabs)
+        return Round(np.divide(*fitted.sums_of_features(self.features, weights)), fitted)
+
+    def refined(self, moments: Array, model: GaussianMixture) -> Round:
+        d, degree = model.n_columns, self.degree
+        if self.literal:
+            extended, slack = fit_recurrence(moments, d, model.n_components).extend(moments, 2 * degree), 1.0
+        else:
+            model = match_moments(model, moments, self.contamination + self.weights.sum() ** -0.5)
+            extended, slack = model.hermite_moments(2 * degree), _slack(self.contamination, degree)
+        return self.filtered(model, slack * feature_covariance(extended, d))
+
+    def _radius(self, distances: Array) -> float:
+        """The squared distance that no clean row reaches, or a larger one if too many lie beyond that."""
+        if self.literal or not self.contamination:
+            return self.farthest
+        kept = max(1 - BUDGET * self.contamination, 0.5)
+        affordable = np.quantile(distances, kept, weights=self.weights, method="inverted_cdf")
+        plausible = RADIUS_SLACK * chdtri(self.x.shape[1], min(0.1 / self.weights.sum(), 0.01))
+        return float(min(max(plausible, affordable), self.farthest))
+
+
 def filter_moments(
     x: Array,
     weights: Array,
@@ -76,27 +132,8 @@ def filter_moments(
     The paper filters each degree alone. By default one filter serves them all, so that the result is the
     moments of an actual set of rows, and rows implausibly far from `model` are dropped first.
     """
-    d, degree = x.shape[1], degree_of(x.shape[1], len(covariance))
-    distances, radius = model.squared_distances(x).min(axis=0), FARTHEST if contamination else np.inf
-    if not (distances <= radius).any():
-        raise StageError("No row lies near the rough components.")
-    if contamination and not literal:
-        affordable = np.quantile(
-            distances, max(1 - BUDGET * contamination, 0.5), weights=weights, method="inverted_cdf"
-        )
-        radius = min(max(RADIUS_SLACK * chdtri(d, min(0.1 / weights.sum(), 0.01)), affordable), radius)
-    near = distances <= radius
-    features, weights = hermite_features(x[near], degree), weights[near]
-    slabs = []
-    for block in _blocks(d, degree, separately=literal):
-        bound = with_ridge(covariance[block, block])
-        try:
-            np.linalg.cholesky(bound)
-        except np.linalg.LinAlgError:
-            raise StageError("The predicted covariance of the features is not positive definite.") from None
-        slabs.append(spectral_filter(features[:, block], weights, bound, contamination, reach=np.inf))
-    fitted = MomentFilter(model, float(radius), degree, tuple(slabs))
-    return Round(np.divide(*fitted.sums_of_features(features, weights)), fitted)
+    degree = degree_of(x.shape[1], len(covariance))
+    return _Sample(x, weights, model, degree, contamination, literal).filtered(model, covariance)
 
 
 def refine_moments(
@@ -112,13 +149,8 @@ def refine_moments(
     The moments up to degree m predict those up to 2m, which give the covariance to filter by. The paper
     predicts by a recurrence. By default `model` is fitted to the moments, which amplifies noise far less.
     """
-    d, degree = x.shape[1], degree_of(x.shape[1], len(moments))
-    if literal:
-        extended, slack = fit_recurrence(moments, d, model.n_components).extend(moments, 2 * degree), 1.0
-    else:
-        model = match_moments(model, moments, contamination + weights.sum() ** -0.5)
-        extended, slack = model.hermite_moments(2 * degree), _slack(contamination, degree)
-    return filter_moments(x, weights, model, slack * feature_covariance(extended, d), contamination, literal)
+    degree = degree_of(x.shape[1], len(moments))
+    return _Sample(x, weights, model, degree, contamination, literal).refined(moments, model)
 
 
 def refinement_rounds(
@@ -144,10 +176,11 @@ def refinement_rounds(
     [0.08, 0.0]
     """
     bound = FIRST_SLACK * feature_covariance(rough.hermite_moments(2 * degree), x.shape[1])
-    yield (latest := filter_moments(x, weights, rough, bound, contamination, literal))
+    sample = _Sample(x, weights, rough, degree, contamination, literal)
+    yield (latest := sample.filtered(rough, bound))
     for _ in range(n_rounds if contamination else 0):
         before = latest.moments
-        yield (latest := refine_moments(x, weights, before, latest.filter.model, contamination, literal))
+        yield (latest := sample.refined(before, latest.filter.model))
         if (latest.moments - before) ** 2 @ (1 / bound.diagonal().clip(1e-300)) < 1 / weights.sum():
             return
 
@@ -161,4 +194,4 @@ def _blocks(n_columns: int, degree: int, separately: bool) -> list[slice]:
     """The features that are filtered together. The constant needs no filter."""
     if not separately:
         return [slice(1, None)]
-    return [slice(n_features(n_columns, t - 1), n_features(n_columns, t)) for t in range(1, degree + 1)]
+    return [level(n_columns, t) for t in range(1, degree + 1)]
