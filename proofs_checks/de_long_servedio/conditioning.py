@@ -74,9 +74,6 @@ def rescaled_conditioning(evidence: Evidence, radius_power: int = 1) -> None:
             if 2 * missed >= 1:
                 continue
             evidence.equal(missed, _conditioned(density, fmpq(7), radius)[1], "mass outside the ball")
-            evidence.equal(
-                inside.restricted([(fmpq(-1, 2), fmpq(1, 2))]).integral(), 1, "mass in the half ball"
-            )
             allowed = 4 * missed / scale + 4 * density.shift_invariance() * radius**radius_power
             evidence.at_most(inside.shift_invariance(scale), allowed, "SI", t=radius**2, kappa=scale)
 

@@ -134,6 +134,7 @@ def inversion(evidence: Evidence, sign: int = 1, side: int = 2) -> None:
         (abs(g(xi)) / side**d) ** 2 * _wave_integral(sympy.S.Zero) ** d,
         abs(g(xi)) ** 2 / 2**d,
     )
+    evidence.equal(_wave_integral(sympy.S.Zero) / side, 1, "the coefficient at 0", g="indicator of 0")
     triangle = SHAPES["triangle"]
     points = [fmpq(k, 4) for k in range(-3, 4)]
     values = synthesise(_coefficients(triangle, 300), [[float(point)] for point in points])

@@ -86,9 +86,9 @@ def any_shift(evidence: Evidence, power: int = 1) -> None:
             (d + 1) / d * (d * squares - total**2) + (total - d * entry) ** 2 / d,
         ),
     )
-    why = "Shift along one axis at a time and add up DLS-43; a unit vector has S <= √d"
+    why = "Shift along one axis at a time and add up DLS-43; a unit vector has Q = 1, so S = √d - s"
     per_entry = PER_SHIFT * kappa / T
-    evidence.bound(why, per_entry * sympy.sqrt(d), per_entry * sympy.sqrt(d**power))
+    evidence.bound(why, per_entry * (sympy.sqrt(d) - slack), per_entry * sympy.sqrt(d**power))
     for (board, half_side, dimension, name), step in product(_boards(evidence), [fmpq(1, 50), fmpq(9, 10)]):
         distance = board.shift_distance([step * v for v in DIAGONALS[dimension]])
         limit = 5 * step * arb(dimension**power).sqrt() / (2 * half_side)

@@ -130,7 +130,7 @@ def mollifier_norms(
         step=(peak ** (d + 1) - (peak**d - short) * factor, peak**d * (peak - factor) + short * factor),
     )
     for width, dimension in product([fmpq(1, 10), fmpq(1, 2), fmpq(1), fmpq(2)], [1, 2, 3]):
-        top = (bump_height() / width) ** dimension
+        top = (bump_height() / width**width_power) ** dimension
         squared_norm = (bump_squared_norm() / width) ** dimension
         evidence.at_most(squared_norm, top**norm_power, "squared norm", gamma=width, d=dimension)
         evidence.agree([top], paper.mollifier(np.zeros((1, dimension)), float(width)))

@@ -72,7 +72,7 @@ def second_moment(evidence: Evidence, power: int = 2) -> None:
 def sample_mean(evidence: Evidence, power: int = 1) -> None:
     draws, t, integral = sympy.symbols("M t I_g", positive=True)
     total, draw = sympy.symbols("S x")
-    variance = sympy.Symbol("v", nonnegative=True)
+    variance, slack = sympy.symbols("v s", nonnegative=True)
 
     def expectation(square: sympy.Expr, count: sympy.Expr) -> sympy.Expr:
         """For a centred sum of `count` draws and one more centred draw, independent of it."""
@@ -86,11 +86,8 @@ def sample_mean(evidence: Evidence, power: int = 1) -> None:
         base=(expectation(draw**2, sympy.S.Zero), variance),
         step=(expectation((total + draw) ** 2, draws), (draws + 1) * variance),
     )
-    why = (
-        "By DLS-17, v <= I_g. The squared error has mean M v/M², and is at least t times its indicator of "
-        "reaching t"
-    )
-    evidence.bound(why, draws * integral / draws**2 / t, integral / (draws**power * t))
+    why = "The squared error is at least t times its indicator of reaching t. By DLS-17, v = I_g - s"
+    evidence.bound(why, draws * (integral - slack) / draws**2 / t, integral / (draws**power * t))
     for (name, shape), m in product(SHAPES.items(), [1, 2, 5]):
         mean, exact = _mean_of(shape, m), 2 * _exact_tail(shape).moment(1)
         evidence.equal(mean.moment(2), exact / m, "variance of the mean", shape=name, M=m)

@@ -32,10 +32,12 @@ class Attempt:
         return self.counterexample is None and not self.trouble
 
 
-def attempt(check: Check, settings: Settings, given: Mapping[str, Any], seed: int, thorough: bool) -> Attempt:
+def attempt(
+    check: Check, settings: Settings, given: Mapping[str, Any], seed: int, thorough: bool, argued: bool = True
+) -> Attempt:
     """Run a check, raising the working precision until its balls are narrow enough."""
     for bits in PRECISIONS:
-        evidence = Evidence(seed, thorough)
+        evidence = Evidence(seed, thorough, argued)
         try:
             with flint.ctx.workprec(bits):
                 _search(check, settings, given, evidence) if given else check(evidence, **settings)

@@ -37,6 +37,7 @@ def _builtin_modules() -> dict[str, str]:
     return modules
 
 
+@cache
 def _builtin_claim(id: str) -> Claim:
     module = importlib.import_module(_builtin_modules()[id])
     return next(claim for claim in _claims_in(vars(module)) if claim.id == id)
@@ -62,9 +63,11 @@ def select_claims(*names: str | Path) -> list[Claim]:
 
     A prefix ends where a number does, so "LM-4.1" does not select LM-4.10. Letter case is ignored.
     """
+    if not names:
+        return list(map(_builtin_claim, _builtin_modules()))
     chosen: list[Claim] = []
-    for name in names or _builtin_modules():
-        is_file = isinstance(name, Path) or str(name).endswith(".py")
+    for name in names:
+        is_file = str(name).endswith(".py")
         chosen += _file_claims(Path(name)) if is_file else map(_builtin_claim, _matching_ids(name))
     return list(_distinct(chosen))
 

@@ -39,10 +39,12 @@ class Evidence:
     rng : numpy.random.Generator
         Starts afresh for each false variant, so all of them see the same instances.
     thorough : bool
+    argued : bool
+        If not, the general argument is passed over, and the instances speak alone.
     """
 
-    def __init__(self, seed: int = 0, thorough: bool = False) -> None:
-        self.seed, self.thorough = seed, thorough
+    def __init__(self, seed: int = 0, thorough: bool = False, argued: bool = True) -> None:
+        self.seed, self.thorough, self.argued = seed, thorough, argued
         self.rng = np.random.default_rng(seed)
         self.drawn: dict[str, Any] = {}
         self.argument: list[Step] = []
@@ -63,21 +65,15 @@ class Evidence:
 
     def step(self, why: str, left: Any, right: Any, /) -> None:
         """An identity in free symbols and undetermined functions, which hence holds for all their values."""
-        if (witness := disagreement(left, right)) is not None:
-            self._refute(why, left, "=", right, witness, in_argument=True)
-        self._argue(why, left, "=", right)
+        self._argue(why, left, "=", right, lambda: disagreement(left, right))
 
     def nonnegative(self, why: str, expression: sympy.Expr, /) -> None:
         """An inequality that shows in the expression's form, given its symbols' assumptions."""
-        if (witness := nonnegative_everywhere(expression)) is not None:
-            self._refute(why, expression, "≥", 0, witness, in_argument=True)
-        self._argue(why, expression, r"\ge", 0)
+        self._argue(why, expression, "≥", 0, lambda: nonnegative_everywhere(expression))
 
     def bound(self, why: str, smaller: sympy.Expr | int, larger: sympy.Expr | int, /) -> None:
         """smaller <= larger, where their difference is `nonnegative`."""
-        if (witness := nonnegative_everywhere(sympy.Add(larger, -smaller))) is not None:
-            self._refute(why, smaller, "≤", larger, witness, in_argument=True)
-        self._argue(why, smaller, r"\le", larger)
+        self._argue(why, smaller, "≤", larger, lambda: nonnegative_everywhere(larger - smaller))
 
     def induction(self, why: str, /, over: str, base: Sides, step: Sides) -> None:
         """Induction on the parameter named `over`, whose base case and step are both identities."""
@@ -197,7 +193,11 @@ class Evidence:
             ratio = float(flint.arb(value) / limit)
             self._keep_worst(what or "left side", "ratio", ratio, max if upper else min, where)
 
-    def _argue(self, why: str, left: Any, relation: str, right: Any) -> None:
+    def _argue(self, why: str, left: Any, relation: str, right: Any, decide: Callable[[], Any]) -> None:
+        if not self.argued:
+            return
+        if (witness := decide()) is not None:
+            self._refute(why, left, relation, right, witness, in_argument=True)
         self.argument.append(Step(why, typeset(left, relation, right)))
         self.free |= free_names(left) | free_names(right)
 

@@ -49,6 +49,9 @@ def judge(claim: Claim, seed: int, thorough: bool, changes: Settings) -> Result:
         rejections = [result.counterexample, *(variant.counterexample for variant in result.variants)]
         argument_bears = not result.variants or any(c and c.in_argument for c in rejections)
 
+    if final.counterexample and final.counterexample.in_argument:
+        final = _without_the_argument(final, run(claim.corrected() | dict(changes), argued=False))
+        result.counterexample = None
     evidence = final.evidence
     result.reason = "; ".join(filter(None, [final.trouble, *troubles]))
     if final.counterexample and claim.stand_in:
@@ -69,6 +72,16 @@ def judge(claim: Claim, seed: int, thorough: bool, changes: Settings) -> Result:
     result.measurements = list(evidence.measurements.values())
     result.seconds = time.perf_counter() - start
     return result
+
+
+def _without_the_argument(failed: Attempt, unaided: Attempt) -> Attempt:
+    """A true statement can have a faulty argument. So if it has instances, it takes one to refute it."""
+    if unaided.counterexample:
+        return unaided
+    if not unaided.evidence.instances:
+        return failed
+    trouble = f"no instance refutes it, but a step of its argument fails {failed.counterexample}"
+    return Attempt(unaided.evidence, trouble=trouble)
 
 
 def _strength(claim: Claim, evidence: Evidence, argument_bears: bool) -> Verdict:

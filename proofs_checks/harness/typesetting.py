@@ -6,6 +6,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
+RELATIONS = {"=": "=", "≤": r"\le", "≥": r"\ge"}
+
 
 class _Printer(LatexPrinter):
     def _print_AppliedUndef(self, function: AppliedUndef, exp: str | None = None) -> str:
@@ -31,4 +33,4 @@ def typeset(left: Any, relation: str, right: Any) -> str:
         return r";\quad ".join(filter(None, formulas))
     if not all(isinstance(side, sympy.Basic | sympy.MatrixBase | int) for side in (left, right)):
         return ""
-    return f" {relation} ".join(map(_Printer().doprint, (left, right)))
+    return f" {RELATIONS[relation]} ".join(map(_Printer().doprint, (left, right)))

@@ -61,7 +61,7 @@ def explanation(result: Result) -> RenderableType:
     ]
     rows += [("Measured", f"{m} at {m.instance}" if m.where else str(m)) for m in result.measurements]
     if result.comparisons:
-        rows += [("Both layers", f"agree on {result.comparisons} quantities")]
+        rows += [("Both layers", f"agree in {result.comparisons} comparison{'s' * (result.comparisons > 1)}")]
     rows += [("False variant", f"{v.name}: {v.counterexample or 'NOT REJECTED'}") for v in result.variants]
     rows += [(f"Erratum, {e.kind}", _erratum(e)) for e in result.errata]
     heading = Text.assemble(

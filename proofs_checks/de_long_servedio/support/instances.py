@@ -1,4 +1,4 @@
-"""Exact densities to check statements on, and their twins in the numeric layer."""
+"""Exact densities to check statements on."""
 
 import numpy as np
 from flint import fmpq

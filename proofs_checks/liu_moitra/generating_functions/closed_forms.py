@@ -24,6 +24,7 @@ from ..support.gaussian_arguments import (
     argue_hermite_weights,
     argue_weights_add,
     b,
+    summed_over,
 )
 from ..support.rational_instances import random_mixture
 
@@ -38,20 +39,17 @@ def _exponential(mean_power: int = 1, share: Fraction = HALF) -> Expr:
     return exp(a * y**mean_power + share * b * y**2)
 
 
-def _confirm(evidence: Evidence, mixture: Mixture, degree: int, **where: int) -> None:
-    """Hold the closed form against the defining integrals, and against the numeric layer."""
-    integrals = integrated_moments(mixture, degree)
-    evidence.equal(primary_terms(mixture.generating_function(), degree), integrals, m=degree, **where)
-    evidence.equal(mixture.hermite_moments(degree), integrals, m=degree, **where)
-    compare_moments(evidence, mixture, degree)
-
-
-def _confirm_mixtures(evidence: Evidence, k: int, c: int = 0, degree_lost: int = 0) -> None:
+def _confirm(evidence: Evidence, claimed: Expr, k: int, c: int = 0, degree_lost: int = 0) -> None:
+    """Hold the claimed closed form, the exact layer's and the numeric layer's against the integrals."""
     for d, degree in evidence.depth([(1, 7), (2, 4)], [(1, 16), (2, 8), (3, 6)]):
-        mixture = random_mixture(evidence.rng, k, d, c)
+        mixture, where = random_mixture(evidence.rng, k, d, c), {"d": d, "k": k, "c": c, "m": degree}
         found = max(total_degree(weight, formal_variables(d)) for weight in mixture.transform_weights)
         evidence.equal(found, c - degree_lost, "degree of P", d=d, c=c)
-        _confirm(evidence, mixture, degree, d=d, k=k, c=c)
+        integrals = integrated_moments(mixture, degree)
+        for series in (summed_over(mixture, claimed, y), mixture.generating_function()):
+            evidence.equal(primary_terms(series, degree), integrals, **where)
+        evidence.equal(mixture.hermite_moments(degree), integrals, **where)
+        compare_moments(evidence, mixture, degree)
 
 
 def _normalised_integral(evidence: Evidence, sign: int = 1) -> None:
@@ -82,7 +80,7 @@ def _normalised_integral(evidence: Evidence, sign: int = 1) -> None:
 )
 def gaussian_generating_function(evidence: Evidence, share: Fraction = HALF) -> None:
     argue_gaussian(evidence, _exponential(share=share))
-    _confirm_mixtures(evidence, k=1)
+    _confirm(evidence, _exponential(share=share), k=1)
     mean, (p, q, r) = sympy.symbols("mu:2"), sympy.symbols("s:3")
     free = Mixture([1], [Gaussian(mean, [[p, q], [q, r]])])
     degree = evidence.depth(3, 8)
@@ -92,7 +90,7 @@ def gaussian_generating_function(evidence: Evidence, share: Fraction = HALF) -> 
 def _mixture_generating_function(evidence: Evidence, claimed: Expr) -> None:
     argue_gaussian(evidence, claimed)
     argue_components_add(evidence, claimed)
-    _confirm_mixtures(evidence, k=3)
+    _confirm(evidence, claimed, k=3)
 
 
 @claim(
@@ -152,7 +150,7 @@ def polynomial_gaussian_generating_function(
     evidence: Evidence, share: Fraction = HALF, degree_lost: int = 0
 ) -> None:
     argue_hermite_weights(evidence, y, share)
-    _confirm_mixtures(evidence, k=1, c=3, degree_lost=degree_lost)
+    _confirm(evidence, _exponential(share=share), k=1, c=3, degree_lost=degree_lost)
 
 
 @claim(
@@ -171,4 +169,4 @@ def polynomial_mixture_generating_function(
 ) -> None:
     argue_hermite_weights(evidence, y, share)
     argue_weights_add(evidence, y)
-    _confirm_mixtures(evidence, k=2, c=2, degree_lost=degree_lost)
+    _confirm(evidence, _exponential(share=share), k=2, c=2, degree_lost=degree_lost)

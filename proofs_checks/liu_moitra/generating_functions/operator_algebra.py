@@ -124,7 +124,7 @@ def matched_operator_lowers_degree(evidence: Evidence, least_degree: int = 0, si
     _argue_degree_drops(evidence, sign)
     for degree in range(least_degree, evidence.depth(7, 20)):
         weight = _free_polynomial(degree)
-        image = matched_operator(a, b).apply(weight.as_expr() * EXPONENTIAL)
+        image = matched_operator(a, sign * b).apply(weight.as_expr() * EXPONENTIAL)
         lowered = Poly(expand(image.subs(EXPONENTIAL, 1)), y)
         evidence.unequal(lowered.LC(), 0, "leading coefficient of Q", k=degree)
         evidence.equal([lowered.degree(), lowered.LC()], [degree - 1, degree * weight.LC()], k=degree)
@@ -143,7 +143,7 @@ def matched_power_annihilates(evidence: Evidence, sign: int = 1, extra_factors: 
     _argue_degree_drops(evidence, sign)
     for degree in range(evidence.depth(7, 20)):
         function = _free_polynomial(degree).as_expr() * EXPONENTIAL
-        operator = matched_operator(a, b) ** (degree + extra_factors)
+        operator = matched_operator(a, sign * b) ** (degree + extra_factors)
         evidence.equal(operator.apply(function), 0, k=degree)
         evidence.equal(
             DifferentialOperator.from_coefficients(operator.coefficients()).apply(function), 0, k=degree

@@ -32,9 +32,12 @@ from symbolic.tensors import (
 from ..support.gaussian_arguments import (
     BASIS,
     HALF,
+    a,
     argue_hermite_weights,
     argue_mean_square,
     argue_weights_add,
+    b,
+    summed_over,
 )
 from ..support.quadrature import fourier_integral, polynomial_gaussian
 from ..support.rational_instances import (
@@ -47,6 +50,16 @@ from ..support.rational_instances import (
 
 TRANSFORM = r"$\tilde f(X) = \sum_j P_j(iX)\, e^{i\mu_j(X) - \Sigma_j(X)/2}$"
 MIXTURE = r"$f = \sum_j Q_j\, N(\mu_j, I + \Sigma_j)$ with real polynomials $Q_j$ of degree at most $c$"
+
+
+def _confirm_transform(evidence: Evidence, mixture: Mixture, share: Fraction, **where: int) -> None:
+    """Hold the claimed transform and the exact layer's against quadrature, on the line."""
+    at = sympy.Rational(3, 4)
+    terms = map(polynomial_gaussian, mixture.weights, mixture.components)
+    enclosed = sum(fourier_integral(term, at) for term in terms) * (ball(at) ** 2 / 2).exp()
+    claimed = summed_over(mixture, sympy.exp(I * a - share * b), I)
+    for closed in (claimed, mixture.adjusted_characteristic_function()):
+        evidence.close(enclosed, complex_ball(closed.subs(Symbol("X"), at)), Fraction(1, 10**12), **where)
 
 
 @claim(
@@ -62,13 +75,8 @@ MIXTURE = r"$f = \sum_j Q_j\, N(\mu_j, I + \Sigma_j)$ with real polynomials $Q_j
 def polynomial_mixture_transform(evidence: Evidence, share: Fraction = HALF) -> None:
     argue_hermite_weights(evidence, I, share)
     argue_weights_add(evidence, I)
-    at = sympy.Rational(3, 4)
     for c in range(evidence.depth(3, 7)):
-        mixture = random_mixture(evidence.rng, 2, 1, c)
-        terms = map(polynomial_gaussian, mixture.weights, mixture.components)
-        enclosed = sum(fourier_integral(term, at) for term in terms) * (ball(at) ** 2 / 2).exp()
-        closed = mixture.adjusted_characteristic_function().subs(Symbol("X"), at)
-        evidence.close(enclosed, complex_ball(closed), Fraction(1, 10**12), c=c)
+        _confirm_transform(evidence, random_mixture(evidence.rng, 2, 1, c), share, c=c)
     for d in (1, 2):
         mixture, point = random_mixture(evidence.rng, 2, d, 2), random_matrix(evidence.rng, 1, d)
         value = mixture.density().xreplace(dict(zip(mixture.variables, point, strict=True)))
@@ -105,6 +113,7 @@ def weight_correspondence(
         evidence.unequal(first, second, "the transforms of Q = (1, 0) and Q = (0, 1)", G="N(0, 1) twice")
     argue_hermite_weights(evidence, I, share)
     argue_weights_add(evidence, I)
+    _confirm_transform(evidence, random_mixture(evidence.rng, 2, 1, 3), share, d=1, c=3)
     for d, c in evidence.depth([(1, 4), (2, 2)], [(1, 10), (2, 5), (3, 4)]):
         gaussian = random_gaussian(evidence.rng, d)
         weights = monomial_basis(coordinates(d), c, homogeneous=False)
@@ -145,6 +154,8 @@ def inverse_transform_size(
         form = random_form(evidence.rng, formal, m)
         weight = density_weight(form, gaussian)
         evidence.equal(total_degree(weight, coordinates(d)), m, "degree of q", d=d, m=m)
+        if d == 1:
+            _confirm_transform(evidence, Mixture([weight], [gaussian]), share, d=d, m=m)
         size = (factorial(m) if with_factorial else 1) * coefficient_norm(form, formal) ** 2
         mean_square, bound = gaussian.expectation(weight**2), size / spectrum[eigenvalue] ** m
         evidence.at_most(mean_square, bound, "mean square", d=d, m=m)

@@ -1,7 +1,7 @@
 """The recurrence of the Hermite moments, and why finitely many of them determine a mixture."""
 
 from collections.abc import Sequence
-from math import prod
+from math import factorial, prod
 
 import sympy
 from sympy import Expr, Rational, Symbol, symbols
@@ -13,7 +13,7 @@ from proofs_checks.bridge import (
 )
 from proofs_checks.definitions import simplicity
 from proofs_checks.hard_instances import DIRECTIONS, moment_matched_pair
-from symbolic import Gaussian, Mixture, Recurrence, annihilator, y
+from symbolic import Gaussian, Mixture, Recurrence, annihilator, expand, y
 from symbolic.generating import gaussian_exponential, primary_terms
 from symbolic.operators.recurrences import recurrence_residual
 from symbolic.tensors import coefficients_by_monomial
@@ -42,8 +42,15 @@ def recurrence_of(components: Sequence[Gaussian], degree: int = 0) -> Recurrence
     return Recurrence(annihilator([gaussian.forms() for gaussian in components], degree))
 
 
-def confirm_recurrence(evidence: Evidence, recurrence: Recurrence, terms: list[Expr], **where: int) -> None:
-    evidence.equal(recurrence.residuals(terms), [0] * (len(terms) - recurrence.order), "residuals", **where)
+def confirm_recurrence(
+    evidence: Evidence, recurrence: Recurrence, terms: list[Expr], lag: int, **where: int
+) -> None:
+    """The terms obey the recurrence as the statement writes it, and as the exact layer applies it."""
+    indices, table = range(len(terms) - recurrence.order), recurrence.coefficients().items()
+    for n in indices:
+        parts = (r * terms[n + j - lag * p] / factorial(n - p) for (j, p), r in table if p <= n)
+        evidence.equal(expand(sympy.Add(*parts)), 0, "residual", a=n + recurrence.order, **where)
+    evidence.equal(recurrence.residuals(terms), [0] * len(indices), "residuals", **where)
 
 
 def notices_a_wrong_moment(evidence: Evidence, monic: bool = False) -> None:
@@ -85,7 +92,7 @@ def mixture_recurrence(evidence: Evidence, order: Order = doubling_order, lag: i
         mixture = Mixture([Rational(2 * j + 1, k**2) for j in range(k)], components)
         last = order(k, 0) + SPARE_TERMS
         moments = integrated_moments(mixture, last)
-        confirm_recurrence(evidence, recurrence_of(components), moments, k=k, d=mixture.dimension)
+        confirm_recurrence(evidence, recurrence_of(components), moments, lag, k=k, d=mixture.dimension)
         compare_moments(evidence, mixture, last)
 
 
@@ -111,7 +118,7 @@ def polynomial_mixture_recurrence(evidence: Evidence, order: Order = doubling_or
         mixture = Mixture([weight / mass for weight in weights], components)
         last = order(k, m) + SPARE_TERMS
         moments = integrated_moments(mixture, last)
-        confirm_recurrence(evidence, recurrence_of(components, m), moments, k=k, m=m, d=len(point))
+        confirm_recurrence(evidence, recurrence_of(components, m), moments, lag, k=k, m=m, d=len(point))
         compare_moments(evidence, mixture, last)
 
 
@@ -143,7 +150,7 @@ def combination_recurrence(evidence: Evidence, order: Order = doubling_order, la
             evidence.constant("size of the coefficients", size, k=k, m=m)
         weights = [sympy.Poly(symbols(f"p{i}_:{m + 1}"), y).as_expr() for i in range(k)]
         series = sum(map(prod, zip(weights, map(gaussian_exponential, means, excesses), strict=True)))
-        confirm_recurrence(evidence, recurrence, primary_terms(series, kappa + 2), k=k, m=m)
+        confirm_recurrence(evidence, recurrence, primary_terms(series, kappa + 2), lag, k=k, m=m)
 
 
 @claim(

@@ -10,7 +10,7 @@ from typing import Any
 from sympy import Expr, Function, Integral, Symbol, exp, factorial, hermite_prob, oo, pi, sqrt, symbols
 
 from proofs_checks import Evidence
-from symbolic import y
+from symbolic import Mixture, formal_variables, y
 
 HALF = Fraction(1, 2)
 BASIS = (
@@ -31,6 +31,14 @@ def standard_density(point: Expr) -> Expr:
 def normal_mean(function: Expr) -> Expr:
     """The unevaluated mean of a function of g under N(0, 1)."""
     return Integral(function * standard_density(g), (g, -oo, oo))
+
+
+def summed_over(mixture: Mixture, claimed: Expr, point: Expr) -> Expr:
+    """Σ P_j(point X) times ``claimed`` at a = μ_j(X) and b = Σ_j(X)."""
+    scaled = {variable: point * variable for variable in formal_variables(mixture.dimension)}
+    forms = (dict(zip((a, b), gaussian.forms(), strict=True)) for gaussian in mixture.components)
+    pairs = zip(mixture.transform_weights, forms, strict=True)
+    return sum(weight.xreplace(scaled) * claimed.xreplace(values) for weight, values in pairs)
 
 
 def _kernel() -> Expr:

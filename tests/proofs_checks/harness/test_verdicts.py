@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 import flint
 import numpy as np
@@ -10,7 +11,7 @@ import sympy
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from proofs_checks import Claim, Erratum, claim
+from proofs_checks import Claim, Erratum, claim, get_claim
 
 x, n = sympy.Symbol("x", real=True), sympy.Symbol("n", integer=True, nonnegative=True)
 
@@ -199,10 +200,22 @@ def test_hypotheses_that_nothing_meets_are_undecided():
 
 def test_a_rerun_judges_the_changed_statement():
     record = Claim("T-1", "", square, for_all=["x"])
-    assert record.run(middle=3).verdict == "refuted"
+    assert record.run(last=2).verdict == "refuted"
     assert record.run(last=Fraction(1)).verdict == "certified"  # the argument knows nothing of this change
     with pytest.raises(ValueError, match="no parameter 'power'; it has: middle, last"):
         record.run(power=2)
+
+
+def test_a_faulty_argument_refutes_nothing_that_its_instances_bear_out():
+    result = run(partial(square, middle=3), for_all=["x"])
+    assert (result.verdict, result.as_printed) == ("undecided", "unknown")
+    assert "a step of its argument fails at x = " in result.reason
+    assert run(partial(square, middle=3, last=2)).counterexample.where == {"x": 1}
+
+
+def test_a_true_variant_of_a_lemma_is_not_refuted_by_the_lemma_s_argument():
+    lemma = get_claim("DLS-47")  # the divergence is of order 1/T², though the argument gives only 1/T
+    assert [lemma.run(power=power).verdict for power in (2, 3)] == ["undecided", "refuted"]
 
 
 def test_a_sweep_is_kept_as_data():

@@ -33,7 +33,7 @@ def test_every_built_in_formula_is_typeset():
 
 
 def test_the_errata_page_is_that_of_the_records():
-    page = (Path(__file__).parents[2] / "docs/errata.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/errata.md").read_text(encoding="utf-8")
     errata = [erratum for claim in select_claims() for erratum in claim.errata]
     assert page.count("- Printed: ") == len(errata)
     assert all(prose.as_markdown(text) in page for e in errata for text in (e.printed, e.correction, e.note))
