@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..distributions import GaussianMixture, total_variation
 from ..mixtures import RobustGaussianMixture
 from ..robust import Clump, Contaminated, ManyClumps, MirroredTail, Scatter, strong_contamination
-from .summary import aligned
+from .printing import aligned
 
 N_ROWS = 5000
 SHARES = (0, 0.025, 0.05, 0.075, 0.1)

@@ -59,8 +59,9 @@ def fit(
     from ..files.tables import Reading
     from ..files.writing import check_writable
     from ..progress import progress
+    from .printing import as_text
     from .scheduler import dask_scheduler, has_dask
-    from .summary import as_json, as_text, summarise
+    from .summary import as_json, summarise
 
     files = find_files(source)
     check_outputs([out, plot, table], files)
