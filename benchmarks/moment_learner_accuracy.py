@@ -1,10 +1,9 @@
 """The measurements in docs/moment-learner.md, and its plot of error against ε.
 
-All are in the infinite-sample limit on the line, so they are the same on every run.
+All are in the infinite-sample limit, so they are the same on every run.
 """
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from scipy import stats
+from scipy.optimize import brentq
 
 from proofs_checks.liu_moitra.moment_estimation.iteration import ITERATIONS, one_shot_errors, worst_errors
 from proofs_checks.liu_moitra.support.population import (
@@ -25,10 +25,11 @@ from proofs_checks.liu_moitra.support.population import (
     distance,
     expecting_pile_ups,
     masses,
+    nudged,
     off_by,
+    pair_in_space,
 )
-from verifygmm import GaussianMixture, HermiteMixtureDensity, robust_hermite_moments
-from verifygmm.distributions import Density
+from verifygmm import GaussianMixture, HermiteMixtureDensity, robust_hermite_moments, total_variation
 from verifygmm.moment_learner import (
     Submixture,
     feature_covariance,
@@ -40,6 +41,8 @@ from verifygmm.plots.figures import MODEL, ROWS, SUSPECT, styled, write_figure
 
 LEVELS = np.geomspace(1e-4, 0.05, 6)
 ATTACKS = list(product((-5, -3, 1.5, 4, 5, 6, 8, 16), (False, True)))
+OFFSETS = (0.02, 0.05, 0.1, 0.2)
+DRAWS = 10_000  # for a total variation, to within a few percent of itself
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "error-against-contamination.png"
 
 
@@ -132,7 +135,9 @@ def departures() -> None:
         rough, (x, weights) = off_by(OVERLAPPING, 0.1, way), attacked(masses(OVERLAPPING), 0.01, *attack)
         moments = robust_hermite_moments(x, 6, contamination=0.01, rough=rough, sample_weight=weights)
         fits = [
-            fit_multipliers(rough, moments, degree=2, noise=0.03, positivity="square", literal=b)
+            fit_multipliers(
+                rough, moments, degree=2, noise=0.03, positivity="square", towards=rough, literal=b
+            )
             for b in (True, False)
         ]
         ratios.append([distance(OVERLAPPING, fit) / distance(OVERLAPPING, rough) for fit in fits])
@@ -146,28 +151,42 @@ def departures() -> None:
         row(f"Error over ε, at ε = 0.0001: {candidate.stage}", [distance(STANDARD, candidate.density) / 1e-4])
 
 
-def least_gains(name: str, fit: Callable[[GaussianMixture, GaussianMixture], Density]) -> None:
-    gains = []
-    for offset in (0.02, 0.05, 0.1, 0.2):
-        cases = [(t, off_by(t, offset, way)) for t, way in product((STANDARD, OVERLAPPING), WAYS_OFF)]
-        gains.append(min(distance(t, rough) / distance(t, fit(t, rough)) for t, rough in cases))
+def least_gains(
+    name: str, m: int, truths: Iterable[GaussianMixture] = (STANDARD, OVERLAPPING), **settings: Any
+) -> None:
+    """The least factor by which the multipliers cut the error at each offset, from m exact moments."""
+    gains = np.full(len(OFFSETS), np.inf)
+    for truth, way, (i, offset) in product(truths, WAYS_OFF, enumerate(OFFSETS)):
+        rough = moved_by(truth, offset, way)
+        given = {key: rough if value == "rough" else value for key, value in settings.items()}
+        fitted = fit_multipliers(rough, truth.hermite_moments(m), **given)
+        gains[i] = min(
+            gains[i], total_variation(truth, rough, DRAWS).value / total_variation(truth, fitted, DRAWS).value
+        )
     row(f"  {name}", gains)
 
 
-def from_moments(
-    truth: GaussianMixture, rough: GaussianMixture, m: int, moves: bool = False, **settings: Any
-) -> Density:
-    moments = truth.hermite_moments(m)
-    return fit_multipliers(match_moments(rough, moments) if moves else rough, moments, **settings)
+def moved_by(truth: GaussianMixture, offset: float, way: str) -> GaussianMixture:
+    """Each component moved this far in total variation, in any number of columns."""
+    d, (shift, stretch) = truth.n_columns, WAYS_OFF[way]
+    standard = GaussianMixture(np.ones(1), np.zeros((1, d)), np.eye(d)[None])
+    size = brentq(
+        lambda t: total_variation(standard, nudged(standard, t * shift, t * stretch), DRAWS).value - offset,
+        0,
+        1,
+        rtol=1e-3,
+    )
+    return nudged(truth, size * shift, size * stretch)
 
 
 def multiplier_gains() -> None:
-    print("Least gain from exact moments, with components off by 0.02, 0.05, 0.1, 0.2")
+    row("Least gain from exact moments, with components off by", OFFSETS)
     for positivity in ("power", "square"):
-        least_gains(f"{positivity}, 6 moments", partial(from_moments, m=6, degree=2, positivity=positivity))
-    for m in (6, 10):
-        least_gains(f"sum of squares, {m} moments", partial(from_moments, m=m))
-    least_gains("matched first, 6 moments", partial(from_moments, m=6, moves=True))
+        least_gains(f"{positivity}, towards constants", 6, degree=2, positivity=positivity, towards="rough")
+    least_gains("sum of squares of degree 6, towards constants", 6, degree=6, towards="rough")
+    least_gains("the default", 6)
+    for d in (2, 3, 5, 8):
+        least_gains(f"the default, d = {d}", 4, [pair_in_space(d, 2.5, 0.6)])
 
 
 def other_shapes() -> None:

@@ -32,7 +32,8 @@ def test_no_digits_are_lost_between_distant_components():
 
 
 def test_every_point_has_a_finite_score(mixture):
-    scores, responsibilities = mixture.posterior([[1e308, -1e308, 1e308], [1e160, 0, 0]])
+    x = [[1e308, -1e308, 1e308], [1e160, 0, 0]]
+    scores, responsibilities = mixture.log_density(x), mixture.responsibilities(x)
     assert np.isfinite(scores).all()
     np.testing.assert_allclose(responsibilities.sum(axis=1), 1)
 

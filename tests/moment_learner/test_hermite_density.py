@@ -79,17 +79,26 @@ def test_every_stage_follows_the_units(scale, shift):
         np.testing.assert_allclose(logs, before.density.log_density(x), atol=5e-3)
 
 
+def test_what_is_not_gaussian_is_misfit_and_not_corruption():
+    model = fit(np.random.default_rng(0).exponential(size=(5000, 2)), 1, contamination=0.01)
+    assert model.corrupted_share_ <= 0.01 and model.misfit_ > 0.1
+
+
+@pytest.mark.filterwarnings("ignore:Rows pile up")
 @pytest.mark.parametrize("planted", [[[1e4, 1e4]], [[1e200, 0]], np.full((100, 2), 20)], ids=len)
 def test_planted_rows_are_set_aside_and_flagged(planted):
     model = fit(np.vstack([BLOBS, planted]), contamination=0.1)
     np.testing.assert_allclose(np.sort(model.means_, axis=0), [[0, 0], [6, 6]], atol=0.15)
     assert model.flag_outliers(planted).all()
     assert model.corrupted_share_ == pytest.approx(len(planted) / (1000 + len(planted)), abs=0.005)
+    assert model.misfit_ < 0.02
 
 
-def test_a_pile_up_is_named_and_gets_no_spike():
-    with pytest.warns(UserWarning, match="Rows pile up"):
-        model = fit(np.minimum(np.random.default_rng(0).standard_normal((2000, 1)), 1.2))
+@pytest.mark.parametrize("rough", [None, GaussianMixture([1], [[0]], [[[1]]])])
+def test_a_pile_up_is_named_once_and_gets_no_spike(rough):
+    with pytest.warns(UserWarning, match="Rows pile up") as caught:
+        model = fit(np.minimum(np.random.default_rng(0).standard_normal((2000, 1)), 1.2), 1, rough=rough)
+    assert [warning.filename for warning in caught] == [__file__]
     assert [pile.value for pile in model.pile_ups_] == [1.2]
     assert np.exp(model.score_samples([[1.2]])) < 0.6
 

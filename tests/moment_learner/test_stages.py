@@ -95,6 +95,12 @@ def test_robust_moments_are_those_of_the_clean_rows(adversary):
     assert np.linalg.norm(found - hermite_moments(x, 2)) < 0.12
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_pile_up_is_filtered_without_a_warning():
+    x = np.append(np.random.default_rng(0).standard_normal(2000), np.full(60, 9))
+    assert abs(robust_hermite_moments(x, 2, random_state=0)[1]) < 0.06
+
+
 def test_without_contamination_the_moments_are_the_plain_ones():
     x = 100 + 7 * TRUTH.sample(500, 0)
     np.testing.assert_allclose(

@@ -56,7 +56,7 @@ class GaussianMixture(Mixture):
     @property
     def log_peaks(self) -> Array:
         """log(weights[j] · N_j(means[j])), of shape (k,)."""
-        return self._log_weights + self._log_peaks
+        return self._log_weights + self._log_normalisers
 
     def log_terms(self, x: ArrayLike) -> Array:
         """log(weights[j] · N_j(x)), of shape (n, k). Its transpose is contiguous."""
@@ -75,16 +75,14 @@ class GaussianMixture(Mixture):
         """The density at each row of `x`."""
         return np.exp(self.log_density(x))
 
-    def posterior(self, x: ArrayLike) -> tuple[Array, Array]:
-        """The log density, of shape (n,), and the responsibilities, of shape (n, k), for the cost of one."""
-        top, scaled = scaled_exponentials(self.log_terms(x).T)
-        total = scaled.sum(axis=0)
-        scaled /= total
-        return top + np.log(total), scaled.T
-
     def responsibilities(self, x: ArrayLike) -> Array:
         """The probability of each component given each row, of shape (n, k)."""
-        return self.posterior(x)[1]
+
+        def of_block(z: Array) -> Array:
+            _, scaled = scaled_exponentials(self._log_gaussians(z, self._log_weights))
+            return scaled / scaled.sum(axis=0)
+
+        return self._blockwise(of_block, x).T
 
     def sample_with_labels(self, n: int, random_state: Seed = None) -> tuple[Array, IntArray]:
         """Independent draws, of shape (n, d), and the component of each."""

@@ -61,7 +61,7 @@ class Mixture(ABC):
         return np.ascontiguousarray(np.linalg.inv(self.cholesky.mT).mT)
 
     @cached_property
-    def _log_peaks(self) -> Array:
+    def _log_normalisers(self) -> Array:
         log_volumes = np.log(self.cholesky.diagonal(axis1=1, axis2=2)).sum(axis=1)
         return -log_volumes - self.n_columns / 2 * np.log(2 * np.pi)
 
@@ -81,7 +81,7 @@ class Mixture(ABC):
         """The log of each component's density times a factor, of shape (k, n), from whitened points."""
         terms = _squared_norms(z)
         terms *= -0.5
-        terms += (self._log_peaks + log_factors)[:, None]
+        terms += (self._log_normalisers + log_factors)[:, None]
         return terms
 
     def _blockwise(

@@ -1,4 +1,14 @@
-"""Liu and Moitra's learner, with each stage as a function of its own."""
+"""Liu and Moitra's learner, stage by stage.
+
+`algorithm` runs the stages and records them in `stages`; `estimator` gives it scikit-learn's interface:
+
+1. `rough` components, which `overlap` groups into `submixtures`.
+2. Each one's robust `moments`, by `refinement`. A `recurrence` or `matching` Gaussians extend them, and
+   `products` turns that into the covariance for the next filter.
+3. `multipliers`, and then the tournament of `verifygmm.robust`.
+
+Beneath them, `sizes` picks the degree and `programs` calls the solver.
+"""
 
 import lazy_loader
 

@@ -1,4 +1,3 @@
-from .algorithm import Stages as Stages
 from .estimator import HermiteMixtureDensity as HermiteMixtureDensity
 from .matching import match_moments as match_moments
 from .moments import robust_hermite_moments as robust_hermite_moments
@@ -16,4 +15,5 @@ from .refinement import refinement_rounds as refinement_rounds
 from .rough import duplications as duplications
 from .rough import merge_near_equal as merge_near_equal
 from .rough import rough_components as rough_components
+from .stages import Stages as Stages
 from .submixtures import Submixture as Submixture

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from .multipliers import fit_multipliers
 from .overlap import Partition, all_partitions, overlap_partition
 from .programs import StageError
 from .sizes import default_degree, subsample_size
+from .stages import Candidate, Cluster, Stages
 from .submixtures import Submixture, combine
 
 DRAWS = 60_000  # in the tournament
@@ -28,54 +28,6 @@ JUDGES = 4 * DRAWS  # rows in the tournament: more would not show beside the dra
 RESOLUTION = 1.5 / DRAWS**0.5  # three standard errors of a mass from that many
 TAIL_REACH = 3  # the higher moments are about this many times as noisy as a mean
 MOST_FOR_SINGLETONS = 300  # features, beyond which a second partition takes too long
-
-
-class Cluster(NamedTuple):
-    """The rows of some `members` of the rough mixture at position `rough`.
-
-    Their moments are in regular form: after each of the `rounds` on the subsample, then on all rows.
-    The Gaussians `matched` to those moments are in the rows' own coordinates.
-    """
-
-    rough: int
-    members: tuple[int, ...]
-    rounds: Array
-    moments: Array
-    kept_share: float
-    matched: GaussianMixture
-
-
-class Candidate(NamedTuple):
-    """A density in the tournament, where it came from, and the share of the rows that its filters removed."""
-
-    stage: str
-    rough: int
-    partition: Partition
-    set_aside: float
-    density: PolynomialGaussianMixture
-
-
-class Stages(NamedTuple):
-    """The record of a fit.
-
-    Attributes
-    ----------
-    rough : tuple of GaussianMixture
-    clusters : tuple of Cluster
-    candidates : tuple of Candidate
-    discrepancies : array
-        How far the rows contradict each candidate.
-    winner : int
-    failures : tuple of str
-        Why any candidate is missing.
-    """
-
-    rough: tuple[GaussianMixture, ...]
-    clusters: tuple[Cluster, ...]
-    candidates: tuple[Candidate, ...]
-    discrepancies: Array
-    winner: int
-    failures: tuple[str, ...]
 
 
 @dataclass

@@ -10,9 +10,10 @@ from ..arrays import Seed
 from ..data import Rows
 from ..distributions import GaussianMixture
 from ..estimator import MixtureEstimator
+from ..mixtures.floors import warn_of_pile_ups
+from ..mixtures.misfit import misfit
 from .algorithm import Learner
-from .moments import check_rough
-from .rough import rough_components
+from .rough import check_rough, rough_components
 from .sizes import check_degree, default_degree
 
 MOST_LITERAL_COMPONENTS = 3
@@ -53,15 +54,18 @@ class HermiteMixtureDensity(MixtureEstimator):
     stages_ : Stages
         What each stage produced.
     corrupted_share_ : float
-        The share of the rows that the moment filter set aside.
+        The share of the rows that the moment filter set aside, up to `contamination`.
+    misfit_ : float
+        The further share of the rows that would have to move for the density to be right, beyond noise.
     pile_ups_ : tuple of PileUp
+        The values on which rows pile up in a column. They get no spike of density.
 
     Examples
     --------
     >>> truth = GaussianMixture([0.6, 0.4], [[0], [2]], [[[1]], [[0.5]]])
     >>> guess = GaussianMixture([0.5, 0.5], [[0.3], [2.3]], [[[1]], [[0.7]]])
     >>> x = truth.sample(50_000, 0)
-    >>> x[:500] = 30
+    >>> x[:500] += 30
     >>> model = HermiteMixtureDensity(2, contamination=0.01, rough=guess, random_state=0).fit(x)
     >>> from verifygmm import total_variation
     >>> [round(total_variation(truth, density).value, 2) for density in (guess, model.distribution_)]
@@ -132,8 +136,12 @@ class HermiteMixtureDensity(MixtureEstimator):
             warnings.warn(f"A candidate was left out. {failure}", ConvergenceWarning, stacklevel=3)
         winner = stages.candidates[stages.winner]
         self.distribution_ = winner.density.heaviest_first()
-        self.corrupted_share_ = winner.set_aside
+        # What the filter removes beyond the bound cannot be corruption, and so counts as misfit.
+        self.corrupted_share_ = min(winner.set_aside, self.contamination)
+        distance = misfit(self.distribution_, rows, self.n_components, self.contamination, rng)
+        self.misfit_ = max(0.0, distance - self.corrupted_share_)
         self.pile_ups_ = learner.floors.pile_ups
+        warn_of_pile_ups(self.pile_ups_, rows.labels)
 
     def _rough(self, rows: Rows, rng: np.random.Generator) -> list[GaussianMixture]:
         k = self.n_components

@@ -12,11 +12,10 @@ from ..distributions import GaussianMixture
 from ..hermite import hermite_expansion, n_features
 from ..robust.contamination import check_contamination
 from .refinement import MomentFilter, refinement_rounds
-from .rough import rough_components
+from .rough import check_rough, rough_components
 from .sizes import check_degree, default_degree, subsample_size
 from .submixtures import Submixture
 
-FARTHEST_ROUGH = 4  # standard deviations beyond the usual distance
 MOST_IN_A_CLUSTER = 0.25  # the corrupted share that a light cluster allows for: the filter takes twice this
 
 
@@ -110,19 +109,3 @@ def robust_hermite_moments(
         rows, [filter_submixture(x, weights, whole, working, contamination, n_rounds)]
     )
     return hermite_expansion(*whole.anchor, degree, degree) @ moments[: n_features(d, degree)]
-
-
-def check_rough(rough: Any, rows: Rows, rng: np.random.Generator) -> None:
-    """Refuse rough components that do not suit the rows: no multiplier reaches far from its Gaussian."""
-    d = rows.n_columns
-    if not isinstance(rough, GaussianMixture) or rough.n_columns != d or not rough.weights.all():
-        raise ValueError(
-            f"rough must be a verifygmm.GaussianMixture in {d} dimensions, with no weight of zero, such as "
-            "the distribution_ of a fitted RobustGaussianMixture."
-        )
-    x, weights = rows.subsample(1000, rng)
-    far = rough.squared_distances(x).min(axis=0) > (d**0.5 + FARTHEST_ROUGH) ** 2
-    if weights @ far > weights.sum() / 2:
-        raise ValueError(
-            f"Most rows lie over {FARTHEST_ROUGH} standard deviations from every rough component."
-        )

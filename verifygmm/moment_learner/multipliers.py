@@ -14,6 +14,7 @@ from .programs import solve
 Positivity = Literal["sum of squares", "square", "power"]
 
 LEAST_SHARE = 0.1  # of its rough weight, that a component keeps
+HIGHEST_EXTENSION = 12  # of the degree, beyond that of the moments: more only troubles the solver
 LARGEST_GRAM = 21  # rows of a Gram matrix in one semidefinite program, as for degree 4 in 5 dimensions
 
 
@@ -38,7 +39,7 @@ def fit_multipliers(
     rough : GaussianMixture
     moments : array of shape (n_features(d, m),)
     degree : int, optional
-        Of the fitted polynomials. By default the highest, from 2 to 2m, that a sum of squares affords.
+        Of the fitted polynomials. By default 2m, within what a sum of squares affords.
     noise : float
         The error of each moment, in standard deviations. It sets the ridge.
     positivity : {"sum of squares", "square", "power"}, optional
@@ -94,7 +95,8 @@ def _chosen(
     n_columns: int, matched: int, degree: int | None, positivity: Positivity | None, literal: bool
 ) -> tuple[int, Positivity]:
     """The degree and the way to positivity, with the defaults filled in."""
-    affordable = [t for t in range(2, 2 * matched + 1, 2) if n_features(n_columns, t // 2) <= LARGEST_GRAM]
+    highest = max(matched, min(2 * matched, HIGHEST_EXTENSION))
+    affordable = [t for t in range(2, highest + 1, 2) if n_features(n_columns, t // 2) <= LARGEST_GRAM]
     if degree is None:
         degree = 2 if literal else max(affordable, default=2)
     if positivity is None:
@@ -148,7 +150,8 @@ def _least_squares(
     # What this degree cannot imitate counts as noise: matching it anyway would spoil the bulk for the tails.
     noise += float(np.linalg.norm(design @ start.ravel() - imitated))
     # A small error in a Gaussian is a quadratic factor, and enters degrees 3 and 4 only when squared.
-    expected = ROUGHNESS ** np.maximum((multi_indices(d, degree).sum(axis=1) + 1) // 2, 1)
+    # Beyond degree 6 the ridge stays level, or its range would cost the solver its accuracy.
+    expected = ROUGHNESS ** np.clip((multi_indices(d, degree).sum(axis=1) + 1) // 2, 1, 3)
     ridge = noise / np.outer(np.sqrt(rough.weights), expected).ravel()
     stacked = np.vstack([columns[:, :-1], np.column_stack([np.diag(ridge), ridge * start.ravel()])])
     triangle = np.asarray(np.linalg.qr(stacked, mode="r"))

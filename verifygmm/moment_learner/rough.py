@@ -1,5 +1,6 @@
 """Rough components (LM-9.2). The paper imports this stage; what stands in for it here has no guarantee."""
 
+import warnings
 from collections.abc import Iterator
 from itertools import combinations_with_replacement, product
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Seed
-from ..data import as_rows
+from ..data import Rows, as_rows
 from ..distributions import GaussianMixture
 from ..mixtures import RobustGaussianMixture, candidate_mixtures
 from .overlap import overlap_partition
+
+FARTHEST_ROUGH = 4  # standard deviations beyond the usual distance
 
 
 def rough_components(
@@ -38,10 +41,28 @@ def rough_components(
         "contamination": contamination,
         "random_state": np.random.default_rng(random_state),
     }
-    found = [RobustGaussianMixture(n_components, **settings).fit(rows).distribution_]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Rows pile up")  # it points to an estimator that no caller sees
+        found = [RobustGaussianMixture(n_components, **settings).fit(rows).distribution_]
     if count > 1:
         found += candidate_mixtures(rows, n_components, **settings)[: count - 1]
     return [next(duplications(merge_near_equal(mixture, merge_within), n_components)) for mixture in found]
+
+
+def check_rough(rough: Any, rows: Rows, rng: np.random.Generator) -> None:
+    """Refuse rough components that do not suit the rows: no multiplier reaches far from its Gaussian."""
+    d = rows.n_columns
+    if not isinstance(rough, GaussianMixture) or rough.n_columns != d or not rough.weights.all():
+        raise ValueError(
+            f"rough must be a verifygmm.GaussianMixture in {d} dimensions, with no weight of zero, such as "
+            "the distribution_ of a fitted RobustGaussianMixture."
+        )
+    x, weights = rows.subsample(1000, rng)
+    far = rough.squared_distances(x).min(axis=0) > (d**0.5 + FARTHEST_ROUGH) ** 2
+    if weights @ far > weights.sum() / 2:
+        raise ValueError(
+            f"Most rows lie over {FARTHEST_ROUGH} standard deviations from every rough component."
+        )
 
 
 def merge_near_equal(mixture: GaussianMixture, distance: float) -> GaussianMixture:

@@ -27,7 +27,8 @@ class Slabs:
 
     def keeps(self, z: Array) -> NDArray[np.bool_]:
         """Whether each row lies within every slab."""
-        return (np.abs(self.directions @ z.T - self.centres[:, None]) <= self.widths[:, None]).all(axis=0)
+        within = np.abs(self.directions @ z.T - self.centres[:, None]) <= self.widths[:, None]
+        return np.logical_and.reduce(within, axis=0)
 
 
 class TailCutter:
@@ -140,7 +141,7 @@ def spectral_filter(
     rows = z if isinstance(z, RunningCovariance) else RunningCovariance(z)
     f = rows.z.shape[1]
     try:
-        root = np.linalg.cholesky(covariance)
+        root = linalg.cholesky(covariance, lower=True)
     except np.linalg.LinAlgError:
         raise np.linalg.LinAlgError("The covariance to filter by is not positive definite.") from None
     cutter = TailCutter(weights, contamination, f, reach)
