@@ -42,7 +42,12 @@ BUGS = {
         "m**s * c",
         "LM-4.8",
     ),
-    "transform, sign": ("symbolic/distributions/mixtures.py", "sympy.I * a - b / 2", "-sympy.I * a - b / 2", "LM-4.15"),
+    "transform, sign": (
+        "symbolic/distributions/mixtures.py",
+        "sympy.I * a - b / 2",
+        "-sympy.I * a - b / 2",
+        "LM-4.15",
+    ),
     "numeric moments, transpose": (
         "verifygmm/hermite/expansion.py",
         "matrix @ matrix.mT - np.eye(d)",

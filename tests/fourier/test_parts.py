@@ -8,12 +8,12 @@ from scipy import stats
 from scipy.integrate import quad
 
 from verifygmm.fourier.cells import Locator
-from verifygmm.fourier.clumps import find_clumps
-from verifygmm.fourier.copula import learn_copula
-from verifygmm.fourier.fence import find_fence
 from verifygmm.fourier.frame import column_frame
-from verifygmm.fourier.marginal import Marginal
-from verifygmm.fourier.shrinkage import refine
+from verifygmm.fourier.patches.copula import learn_copula
+from verifygmm.fourier.patches.marginal import Marginal
+from verifygmm.fourier.patches.shrinkage import refine
+from verifygmm.fourier.regions.clumps import find_clumps
+from verifygmm.fourier.regions.fence import find_fence
 
 numbers = st.lists(st.floats(-1e30, 1e30), min_size=1, max_size=40).map(np.array)
 histograms = st.lists(st.tuples(st.floats(0.1, 3), st.floats(0.1, 3)), min_size=1, max_size=6)
@@ -32,14 +32,14 @@ def test_a_marginal_integrates_to_its_cdf_and_inverts_it(cells):
     widths, masses = np.transpose(cells)
     marginal = Marginal.from_histogram(np.append(0, widths.cumsum()), masses, np.array([0.05, 0.1]))
     levels = np.array([0.001, 0.3, 0.7, 0.999])
-    assert marginal.log_density_and_cdf(marginal.quantile(levels))[1] == pytest.approx(levels)
+    assert marginal.cdf(marginal.quantile(levels)) == pytest.approx(levels)
 
     def density(z):
-        return np.exp(marginal.log_density_and_cdf(np.array([z]))[0][0])
+        return np.exp(marginal.log_density(np.array([z]))[0])
 
     pieces = zip([-np.inf, *marginal.knots], [*marginal.knots, np.inf], strict=True)
     integrals = np.cumsum([quad(density, *piece)[0] for piece in pieces])
-    assert integrals == pytest.approx([*marginal.log_density_and_cdf(marginal.knots)[1], 1])
+    assert integrals == pytest.approx([*marginal.cdf(marginal.knots), 1])
 
 
 @pytest.mark.parametrize("shape", [(256,), (32, 32)])

@@ -1,8 +1,9 @@
 """Densities of any shape in up to six dimensions, from low-pass filtered cosine series.
 
-`estimator` is the way in, and `learner` runs the steps. `cleaning` removes ties. `regions` sets aside what
-`fence` and `clumps` find, cuts the rest into groups and gives each a `frame`. `binning` counts the rows, and
-`shrinkage` turns the counts into the `marginal`s and `copula` of each `patch` of the `distribution`.
+`estimator` is the way in, and `learner` runs the steps. `cleaning` removes ties. `regions` sets outliers
+aside, groups the other rows and gives each group a `frame`. `binning` counts the rows, and `patches` turns
+each group's counts into a part of the `distribution`.
+
 The subpackage `paper` holds De, Long and Servedio's procedures as they state them.
 """
 

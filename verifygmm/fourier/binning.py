@@ -1,7 +1,6 @@
 """The histograms of one region: planned on its sample, and filled from all rows."""
 
 from functools import reduce
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +9,9 @@ from scipy.fft import prev_fast_len
 from ..arrays import Array, IntArray
 from .cells import Locator, adaptive_edges
 from .regions import Region
-from .tables import margins
 
 MOST_NODES = 2**17  # of the joint grid, which bounds the memory and the size of a saved model
 MOST_CELLS = 128  # along one of its axes
-EXTREME_SHARE = 0.04
 
 
 class Counts(NamedTuple):
@@ -24,18 +21,9 @@ class Counts(NamedTuple):
     joint: Array
     squared_weight: float
 
-    def part(self, shares: Array) -> "Counts":
-        """The histograms of a share of the rows in each cell of the joint grid."""
-        joint = self.joint * shares
-        fine = tuple(
-            counts * np.repeat(kept / sums.clip(1e-300), len(counts) // len(sums))
-            for counts, kept, sums in zip(self.fine, margins(joint), margins(self.joint), strict=True)
-        )
-        return self._replace(fine=fine, joint=joint)
-
 
 class Binning:
-    """The cells of a region that holds about `n_rows` rows. They span its sample, or reach the `bounds`.
+    """The cells of a region that holds about `n_rows` rows. They cover its sample, or reach the `bounds`.
 
     Attributes
     ----------
@@ -50,12 +38,11 @@ class Binning:
     def __init__(self, region: Region, bounds: Array, n_rows: float) -> None:
         self.region, self.bounds = region, bounds
         frame, ordered = region.view
-        dependent = _dependent_axes(frame.coordinates(region.sample), ordered)
-        self.shape = _grid_shape(dependent, n_rows, len(region.sample))
+        self.shape = _grid_shape(region.dependent, n_rows, len(region.sample))
 
         limits = frame.limits(bounds)
         self.walled = np.isfinite(limits)
-        ranges = np.where(self.walled, limits, ordered[:, [0, -1]])
+        ranges = np.where(self.walled, limits, region.view.ranges())
         ranges += [-1e-14, 1e-14] * (1 + np.abs(ranges))  # keeps the extreme rows inside
 
         n_cells = np.clip(5 * n_rows**0.4, 256, 4096)
@@ -72,7 +59,6 @@ class Binning:
 
     def count(self, x: Array, weights: Array) -> Counts:
         """The histograms of those rows that are in the region and in range. Costs O(n d²)."""
-        x, weights = self.region.select(x, weights)
         cells = list(map(Locator.__call__, self._locators, self.region.view.frame.coordinates(x)))
         if len(cells) == 1:
             (fine,) = self._fine_counts(cells, weights)
@@ -88,25 +74,6 @@ class Binning:
 
 def _histogram(cells: IntArray, weights: Array, size: int) -> Array:
     return np.bincount(cells, weights, size).astype(float, copy=False)  # of no rows, it would be integers
-
-
-def _dependent_axes(z: Array, ordered: Array) -> np.ndarray:
-    """The coordinates that tests find dependent on another. Two alone always get a grid."""
-    d, n = z.shape
-    dependent = np.full(d, d == 2)
-    if d > 2:
-        k = int(np.clip(n**0.25, 2, 8))
-        bins = (z[:, None] > ordered[:, np.arange(1, k) * n // k, None]).sum(axis=1, dtype=np.uint8)
-        # Those bins are too wide to show a halo, whose rows are extreme in several coordinates at once.
-        tail = int(EXTREME_SHARE / 2 * n)
-        extreme = (z < ordered[:, [tail]]) | (z > ordered[:, [-1 - tail]])
-        for i, j in combinations(range(d), 2):
-            table = np.bincount(k * bins[i] + bins[j], minlength=k * k)
-            statistic, freedom = table.var() * k**4 / n, (k - 1) ** 2
-            dependent[[i, j]] |= statistic > freedom + 3 * np.sqrt(2 * freedom)
-            both, by_chance = np.count_nonzero(extreme[i] & extreme[j]), n * EXTREME_SHARE**2
-            dependent[[i, j]] |= both > by_chance + 3 * np.sqrt(by_chance + 1)
-    return dependent
 
 
 def _grid_shape(dependent: np.ndarray, n_rows: float, n_sampled: int) -> tuple[int, ...]:

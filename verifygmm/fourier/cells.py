@@ -6,7 +6,7 @@ from ..arrays import Array, IntArray
 
 RUNS = 16
 NARROWEST = 1e-10  # of a run, or the cells around a pole would be finer than floating point
-TABLE_SIZE = 2**15
+SLOTS_PER_EDGE = 16
 
 
 def adaptive_edges(values: Array, low: float, high: float, n_cells: int) -> Array:
@@ -40,7 +40,8 @@ def adaptive_edges(values: Array, low: float, high: float, n_cells: int) -> Arra
 class Locator:
     """`np.searchsorted(edges, z, side="right")`, several times as fast for z of about unit spread.
 
-    A table over the whole line answers most points. Those in a slot that holds an edge are searched for.
+    A table over the whole line, and one comparison, answer most points. Those in a slot that holds several
+    edges are searched for.
 
     Examples
     --------
@@ -49,23 +50,21 @@ class Locator:
     """
 
     def __init__(self, edges: Array) -> None:
-        self.edges = edges
-        slots = np.sort(_slots(edges))
-        runs = np.diff(slots, prepend=0, append=TABLE_SIZE + 1)
-        self.table = np.repeat(np.arange(len(edges) + 1), runs)
-        self.table[slots] = -1
+        self._edges, self._size = np.append(edges, np.inf), SLOTS_PER_EDGE * (len(edges) + 1)
+        counts = np.bincount(self._slots(edges), minlength=self._size + 1)
+        self._table = np.where(counts > 1, -1, counts.cumsum() - counts)
 
     def __call__(self, z: Array) -> IntArray:
-        cells = self.table.take(_slots(z))
-        unsure = np.flatnonzero(cells < 0)
-        cells[unsure] = np.searchsorted(self.edges, z[unsure], side="right")
+        cells = self._table.take(self._slots(z))
+        cells += z >= self._edges.take(cells)
+        crowded = (cells < 0).nonzero()
+        cells[crowded] = self._edges.searchsorted(z[crowded], side="right")
         return cells
 
-
-def _slots(z: Array) -> IntArray:
-    squashed = np.abs(z)
-    squashed += 1
-    np.divide(z, squashed, out=squashed)
-    squashed += 1
-    squashed *= TABLE_SIZE / 2
-    return squashed.astype(np.intp)
+    def _slots(self, z: Array) -> IntArray:
+        squashed = np.abs(z)
+        squashed += 1
+        np.divide(z, squashed, out=squashed)
+        squashed += 1
+        squashed *= self._size / 2
+        return squashed.astype(np.intp)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +12,7 @@ from ..data import Rows
 from ..distributions.density import check_sample_size
 from .cleaning import Cleaning, within
 from .learner import learn_patches
-from .patch import Patch
+from .patches import Patch
 
 MARGINAL_DRAWS = 2**18
 MOST_GRID_POINTS = 10**8
@@ -21,7 +20,7 @@ MOST_GRID_POINTS = 10**8
 
 @dataclass(frozen=True, eq=False)
 class FourierDistribution:
-    """A mixture of patches, one to three for each group of rows. It has mass 1 and is positive within bounds.
+    """A mixture of patches, one or two for each group of rows. It has mass 1 and is positive within bounds.
 
     Attributes
     ----------
@@ -50,10 +49,11 @@ class FourierDistribution:
     def log_density(self, x: ArrayLike) -> Array:
         """The log density at each row of `x`: shape (n, d) gives (n,). Costs O(n k 2^d)."""
         x = self._points(x)
-        terms = (
-            np.log(w) + patch.log_density(x) for w, patch in zip(self.weights, self.patches, strict=True)
-        )
-        return np.where(within(x, self.bounds), reduce(np.logaddexp, terms), -np.inf)
+        columns = np.asfortranarray(x)
+        logs = np.array([patch.log_density(columns) for patch in self.patches])
+        top = logs.max(axis=0)
+        mixed = top + np.log(self.weights @ np.exp(np.maximum(logs - top, -100)))  # underflow would be slow
+        return np.where(within(x, self.bounds), mixed, -np.inf)
 
     def density(self, x: ArrayLike) -> Array:
         """The density at each row of `x`."""

@@ -7,18 +7,16 @@ import numpy as np
 from ..arrays import Array, Seed
 from ..data import Rows
 from ..estimator import DensityEstimator
-from ..outliers import without_hopeless
 from . import paper
 from .cleaning import Cleaning
 from .copies import equally_weighted
 from .distribution import FourierDistribution
 from .learner import SAMPLE_ROWS, learn_patches
-from .regions import varies
 
 MOST_COLUMNS = 6
 TIE_ROWS = 4096  # enough to find rounding and pile-ups
-FEW_ROWS = 100  # for each column and patch; up to here, the flags are calibrated on held-out rows
-FOLDS = 4
+FEW_ROWS = 100  # for each column and patch; up to here, the flags are calibrated on draws
+DRAWS = 2048
 
 
 class FourierDensity(DensityEstimator):
@@ -95,20 +93,12 @@ class FourierDensity(DensityEstimator):
         self.corrupted_share_ = max(0.0, float(1 - shares.sum()))
 
     def _reference_scores(self, x: Array, weights: Array) -> tuple[Array, Array]:
-        """A small table's own rows score better than new ones would, so score each by a fit without it."""
-        n, d = x.shape
-        if self.method == "paper" or weights.sum() > FEW_ROWS * d * len(self.distribution_.patches):
-            return super()._reference_scores(x, weights)
-        rng = np.random.default_rng(0)
-        clean = Cleaning.from_sample(x, weights, self.distribution_.bounds, rng)
-        scores, folds = self.distribution_.log_density(x), rng.permutation(n) % FOLDS
-        for fold in range(FOLDS):
-            used = (folds != fold) & clean.keeps(x)
-            if used.sum() > 2 * d and varies(x[used]):
-                shares, patches = learn_patches(Rows(x[used], weights[used]), clean, self.contamination, rng)
-                without = FourierDistribution(shares / shares.sum(), patches, clean.bounds)
-                scores[folds == fold] = without.log_density(x[folds == fold])
-        return without_hopeless(scores, weights, d, self.contamination)
+        """A small table's own rows score better than new ones would, and draws from its fit do not."""
+        if self.method == "adaptive" and weights.sum() <= FEW_ROWS * x.shape[1] * len(
+            self.distribution_.patches
+        ):
+            x, weights = self.distribution_.sample(DRAWS, random_state=0), np.ones(DRAWS)
+        return super()._reference_scores(x, weights)
 
 
 def _as_box(bounds: Any, n_columns: int) -> Array:

@@ -4,19 +4,14 @@ import numpy as np
 
 from ..arrays import Array
 from ..data import Rows
-from .backstop import backstop, backstop_share
 from .binning import Binning, Counts
 from .cleaning import Cleaning, within
 from .copies import copy_rate, equally_weighted, tie_rate
-from .copula import learn_copula
-from .marginal import learn_marginal
-from .minority import minority_shares
-from .patch import Patch
-from .regions import find_regions, varies
+from .patches import Patch, backstop, backstop_share, learn_copula, learn_marginal
+from .regions import Partition, varies
 
 SAMPLE_ROWS = 2**14
 BLOCK_ROWS = 2**15
-MINORITY_SLACK = 1.5  # a minority's estimated share may be this many times `contamination`
 
 
 def learn_patches(
@@ -36,18 +31,21 @@ def learn_patches(
     sample = equally_weighted(x, weights, SAMPLE_ROWS)
     n_effective = _effective_rows(weights.sum(), float(weights @ weights), copies)
     bounded = np.any(np.isfinite(clean.bounds), axis=1)
-    regions = find_regions(sample, corrupted / weights.sum(), min(n_effective, len(sample)), bounded)
-    binnings = [Binning(region, clean.bounds, total * len(region.sample) / len(sample)) for region in regions]
+    partition = Partition(sample, corrupted / weights.sum(), min(n_effective, len(sample)), bounded)
+    binnings = [
+        Binning(region, clean.bounds, total * len(region.sample) / len(sample))
+        for region in partition.regions.values()
+    ]
 
     def count(x: Array, weights: Array) -> tuple[Counts, ...]:
-        cleaned = clean(x, weights, total)
-        return tuple(binning.count(*cleaned) for binning in binnings)
+        parts = partition.split(*clean(x, weights, total))
+        return tuple(binning.count(*part) for binning, part in zip(binnings, parts, strict=True))
 
     counts = rows.reduce(count, block_rows=BLOCK_ROWS)
     parts: list[tuple[float, Patch]] = []
     for binning, found in zip(binnings, counts, strict=True):
         share = found.joint.sum() / total
-        parts += _patches(binning, found, copies / share, MINORITY_SLACK * contamination / share)
+        parts += _patches(binning, found, copies / share)
     masses, patches = zip(*parts, strict=True)
     return np.array(masses) / total, patches
 
@@ -70,15 +68,13 @@ def _effective_rows(weight: float, squared_weight: float, copies: float) -> floa
     return 1 / max(1 / weight + copies, squared_weight / weight**2)
 
 
-def _patches(binning: Binning, counts: Counts, copies: float, light: float) -> list[tuple[float, Patch]]:
-    """A region's weighted patches: its bulk, any minority of a share up to `light`, any backstop."""
+def _patches(binning: Binning, counts: Counts, copies: float) -> list[tuple[float, Patch]]:
+    """A region's weighted patches: its own, and a backstop if it has few rows."""
     total = counts.joint.sum()
     rates = [max(copies, tie_rate(z)) for z in binning.region.view.ordered]
     worth = np.array([_effective_rows(total, counts.squared_weight, rate) for rate in rates]) / total
-    shares = minority_shares(counts.joint * worth.max(), light)
-    parts = [counts] if shares is None else [counts.part(1 - shares), counts.part(shares)]
     doubt = backstop_share(total * worth.max(), len(worth))
-    patches = [((1 - doubt) * part.joint.sum(), _smooth(binning, part, worth)) for part in parts]
+    patches = [((1 - doubt) * total, _smooth(binning, counts, worth))]
     return [*patches, (doubt * total, backstop(binning.region.sample, binning.bounds))] if doubt else patches
 
 
@@ -92,6 +88,6 @@ def _smooth(binning: Binning, counts: Counts, worth: Array) -> Patch:
         return Patch(frame, marginals, None)
     nodes = []
     for marginal, edges, size in zip(marginals, binning.edges, binning.shape, strict=True):
-        _, levels = marginal.log_density_and_cdf(edges[:: (len(edges) - 1) // size])
+        levels = marginal.cdf(edges[:: (len(edges) - 1) // size])
         nodes.append(np.concatenate([[0], levels[1:-1], [1]]))
     return Patch(frame, marginals, learn_copula(counts.joint * worth.max(), nodes))

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array
-from .cells import Locator
+from ...arrays import Array
+from ..cells import Locator
 from .jumps import jump_cells
 from .shrinkage import refine
 from .start import parametric_start
@@ -66,24 +66,32 @@ class Marginal:
     def _locate(self) -> Locator:
         return Locator(self.knots[1:-1])
 
-    def log_density_and_cdf(self, z: Array) -> tuple[Array, Array]:
-        """Both at once, since finding each point's piece is most of the work."""
-        inner = np.clip(z, self.knots[0], self.knots[-1])
-        piece = self._locate(inner)
-        offset, left = inner - self.knots[piece], self.heights[piece]
-        density = left + offset * self._slopes[piece]
-        log_density, cdf = np.log(density), self._levels[piece] + offset * (left + density) / 2
+    @cached_property
+    def _decay_rates(self) -> Array:
+        return self.heights[[0, -1]] / (TAIL_INDEX * self.tails + 1e-100)
 
+    def log_density(self, z: Array) -> Array:
+        inner = z.clip(self.knots[0], self.knots[-1])
+        piece = self._locate(inner)
+        density = self.heights.take(piece) + (inner - self.knots.take(piece)) * self._slopes.take(piece)
+        return np.log(density) - (TAIL_INDEX + 1) * self._depth(z - inner)
+
+    def cdf(self, z: Array) -> Array:
+        inner = z.clip(self.knots[0], self.knots[-1])
+        piece = self._locate(inner)
+        offset = inner - self.knots.take(piece)
+        mean_height = self.heights.take(piece) + offset * self._slopes.take(piece) / 2
+        cdf = self._levels.take(piece) + offset * mean_height
         outside = np.flatnonzero(z != inner)
-        if outside.size:
-            excess = z[outside] - inner[outside]
-            tails = self.tails[(excess > 0).astype(int)]
-            with np.errstate(divide="ignore"):
-                depth = np.log1p(np.abs(excess) * density[outside] / (TAIL_INDEX * tails))
-            log_density[outside] -= (TAIL_INDEX + 1) * depth
-            beyond = tails * np.exp(-TAIL_INDEX * depth)
-            cdf[outside] = np.where(excess > 0, 1 - beyond, beyond)
-        return log_density, cdf
+        excess = z[outside] - inner[outside]
+        left = np.exp(-TAIL_INDEX * self._depth(excess))
+        cdf[outside] = np.where(excess > 0, 1 - self.tails[1] * left, self.tails[0] * left)
+        return cdf
+
+    def _depth(self, excess: Array) -> Array:
+        """The log of the quantity whose powers give the tails, this far beyond the knots."""
+        below, above = self._decay_rates
+        return np.log(1 + np.maximum(-below * excess, above * excess))
 
     def quantile(self, levels: Array) -> Array:
         """The inverse of the distribution function."""
@@ -102,12 +110,16 @@ class Marginal:
 
 def learn_marginal(counts: Array, edges: Array, tails: Array) -> Marginal:
     """The density behind a histogram of independent rows, with at most the masses `tails` beyond its ends."""
-    total = counts.sum()
-    # An end with a tail lies where its extreme row does, so that row is no evidence of a peak there.
-    low, high = min(1, total / 4) * (tails > 0)
+    total, cells = counts.sum(), np.arange(len(counts))
+    first, last = np.where(tails > 0, np.flatnonzero(counts)[[0, -1]], cells[[0, -1]])
+    # Some families turn upwards again, so the guess is made to die away past the last rows.
+    fading = 1 - np.interp(cells, [-1, first, last, len(cells)], [1, 0, 0, 1]) ** 2
+    # A sharp end lies where its extreme row does, so that row is no evidence of a peak there.
+    low, high = min(1, total / 4) * (tails > 0) * (counts[[0, -1]] > 0)
     counts = np.diff(np.append(0, counts.cumsum()).clip(low, total - high))
     floor = max(0.1, 1e-7 * total) / len(counts)
-    return Marginal.from_histogram(edges, refine(counts, _first_guess(counts, edges) + floor) + floor, tails)
+    expected = refine(counts, (_first_guess(counts, edges) + floor) * fading)
+    return Marginal.from_histogram(edges, expected + floor, tails)
 
 
 def _first_guess(counts: Array, edges: Array) -> Array:

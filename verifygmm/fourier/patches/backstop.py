@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Array
-from .frame import column_frame
+from ...arrays import Array
+from ..frame import column_frame
+from ..unmixing import bounded_whitener
 from .marginal import Marginal
 from .patch import Patch
-from .unmixing import bounded_whitener
 
 FREEDOM = 6
 LEAST_SHARE = 0.01

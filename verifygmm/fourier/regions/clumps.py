@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
-from .frame import Frame
+from ...arrays import Array
+from ..frame import Frame
 
 LEAST_ROWS = 10
 MOST_CLUMPS = 32
 CONTRAST = 3  # a clump is this many times as dense as the peak of a normal law with the sample's spread
+ISOLATION = (
+    0.35  # doubling its radius adds at most this share of its rows, or twice that beyond one dimension
+)
+SIGNIFICANCE = 4  # standard errors
 OCTAVES = 30  # how far below the sample's spread a clump is looked for
 RADII = 2.0 ** np.arange(-OCTAVES, 4, 0.5)
 
@@ -42,17 +46,22 @@ def find_clumps(x: Array, frame: Frame, most_rows: float, copies: float = 1) -> 
     >>> int((~clumps.admits(x)).sum())
     40
     """
-    z = frame.coordinates(x)
+    z, least = frame.coordinates(x), LEAST_ROWS * copies
     balls: list[tuple[Array, float]] = []
-    while (centre := _densest_spot(z, LEAST_ROWS * copies)) is not None:
+    most_rows += 2 * np.sqrt(max(most_rows, 0) * copies)  # the background of a clump is known only roughly
+    misses = 0
+    # Where there is one clump there may be more, so each earns another try.
+    while misses <= len(balls) and (centre := _densest_spot(z, least)) is not None:
         squares = _squared_distances(z, centre)
-        radius, excess = _isolated_ball(squares, len(z), copies)
-        if not excess:
-            break
-        most_rows -= excess
-        if most_rows < 0 or len(balls) == MOST_CLUMPS:
-            return None
-        balls.append((centre, radius))
+        if found := _isolated_ball(squares, len(z), copies):
+            radius, excess = found
+            most_rows -= excess
+            if most_rows < 0 or len(balls) == MOST_CLUMPS:
+                return None
+            balls.append((centre, radius))
+        else:
+            misses += 1
+            radius = np.sqrt(np.quantile(squares, min(1, 3 * least / len(squares))))
         z = z.compress(squares > radius**2, axis=1)
     return Clumps(frame, balls) if balls else None
 
@@ -60,6 +69,8 @@ def find_clumps(x: Array, frame: Frame, most_rows: float, copies: float = 1) -> 
 def _densest_spot(z: Array, least: float) -> Array | None:
     """The mean of the points around the last cell to hold `least` of them, as a grid gets finer and finer."""
     d, n = z.shape
+    if n < least:
+        return None
     crowded, last = z, None
     multipliers = 1_000_003.0 ** np.linspace(0, 1, d)  # hash a cell, so that no grid need be stored
     for width in 2 * (least / n) ** (1 / d) / 2.0 ** np.arange(OCTAVES):
@@ -76,20 +87,24 @@ def _densest_spot(z: Array, least: float) -> Array | None:
     return z.compress(near, axis=1).mean(axis=1) if near.any() else None
 
 
-def _isolated_ball(squares: Array, d: int, copies: float) -> tuple[float, float]:
-    """The radius of the clump around a spot, and its rows above the background. Both are 0 without one."""
+def _isolated_ball(squares: Array, d: int, copies: float) -> tuple[float, float] | None:
+    """The radius of the clump around a spot, if there is one, and the rows that it adds to the background."""
     shells = np.ceil(np.log2(np.maximum(squares / RADII[0] ** 2, 1))).astype(int)
     inside = np.cumsum(np.bincount(shells, minlength=len(RADII))[: len(RADII)])
     core, ball, added = inside[:-10], inside[8:-2], inside[10:] - inside[8:-2]
     # Doubling a clump's radius adds less than it would along a curve, which doubles the rows.
     # So it does around a pole, but there a core of a sixteenth of the radius holds much of the ball.
-    noise = 2 * np.sqrt(copies * added)
-    isolated = (added + noise < min(d, 2) / 3 * (ball - LEAST_ROWS * copies)) & (5 * d * core < ball)
+    noise = np.sqrt(copies * added)
+    excess = ball - added / (2**d - 1)
+    isolated = (added + 2 * noise < min(d, 2) * ISOLATION * ball) & (5 * d * core < ball)
+    isolated &= excess > SIGNIFICANCE * np.sqrt(copies * ball)
     first, radii = isolated.argmax(), RADII[8:]
     density = ball[first] / len(squares) / (2 * radii[first]) ** d
     if not isolated[first] or density < CONTRAST * (2 * np.pi) ** (-d / 2):
-        return 0, 0
-    return radii[first + 1], ball[first] - added[first] / (2**d - 1)
+        return None
+    # The first such ball holds most of the clump, and the one with the emptiest surroundings all of it.
+    best = first + np.argmin(added[first : first + 3] / ball[first : first + 3])
+    return radii[best + (best == first)], excess[best]
 
 
 def _squared_distances(z: Array, centre: Array) -> Array:

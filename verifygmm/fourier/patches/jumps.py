@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
-from ..arrays import Array, IntArray
+from ...arrays import Array, IntArray
 
 WINDOW = 5  # cells
 LEAST_DROP = 0.4  # of the higher side; a smaller one may be a steep slope
@@ -23,8 +23,10 @@ def jump_cells(counts: Array, edges: Array) -> IntArray:
     cells = np.arange(len(counts))
     # Two windows on either side of each cell. Beyond the ends they are empty, and as wide as the last cell.
     starts = cells + np.array([[0], [WINDOW], [2 * WINDOW + 1], [3 * WINDOW + 1]])
-    found = np.convolve(np.pad(counts, 2 * WINDOW), np.ones(WINDOW), "valid")[starts]
-    widths = np.convolve(np.pad(np.diff(edges), 2 * WINDOW, "edge"), np.ones(WINDOW), "valid")[starts]
+    padded = np.arange(-2 * WINDOW, len(counts) + 2 * WINDOW + 1)
+    totals = np.append(0, counts.cumsum()).take(padded, mode="clip")
+    found = (totals[WINDOW:] - totals[:-WINDOW])[starts]
+    widths = np.convolve(np.diff(edges).take(padded[:-1], mode="clip"), np.ones(WINDOW), "valid")[starts]
     rates = found / widths
     before, across, after = np.abs(np.diff(rates, axis=0))
     excess = across - before - after

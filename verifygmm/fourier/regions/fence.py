@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaincinv
 
-from ..arrays import Array
-from .frame import Frame, column_frame
-from .unmixing import whitener
+from ...arrays import Array
+from ..frame import Frame, column_frame
+from ..unmixing import whitener
 
 SHELLS_PER_OCTAVE = 3
 CONCENTRATION_STEPS = 3
+BULK_ROWS = 2048
 CLEARANCE = 1.6  # the shells begin at this multiple of the bulk's radius
 
 
@@ -51,14 +52,14 @@ def find_fence(x: Array, contamination: float, copies: float = 1) -> Fence:
 
 def _bulk(x: Array, trusted: float) -> Fence:
     """An ellipsoid fitted to the `trusted` share of the rows that are nearest to it."""
-    n, d = x.shape
-    last = int(np.ceil(trusted * n)) - 1
+    d, some = x.shape[1], x[:: 1 + len(x) // BULK_ROWS]
+    last = int(np.ceil(trusted * len(some))) - 1
     frame = columns = column_frame(x)
-    squares = _squared_lengths(frame, x)
+    z, squares = columns.coordinates(some), _squared_lengths(frame, some)
     for _ in range(CONCENTRATION_STEPS if d > 1 and last >= 5 * d else 0):
-        near = columns.coordinates(x.compress(squares <= np.partition(squares, last)[last], axis=0))
+        near = z.compress(squares <= np.partition(squares, last)[last], axis=1)
         frame = Frame(columns.points(near.mean(axis=1, keepdims=True))[0], whitener(near) @ columns.matrix)
-        squares = _squared_lengths(frame, x)
+        squares = _squared_lengths(frame, some)
     # However few rows are trusted, the bulk is as large as nine tenths of a normal sample would make it.
     growth = max(1, gammaincinv(d / 2, 0.9) / gammaincinv(d / 2, trusted))
     return Fence(frame, np.sqrt(growth * np.partition(squares, last)[last]) or np.inf)

@@ -1,12 +1,13 @@
 """The density of one connected group of rows."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
-from ..arrays import Array
+from ...arrays import Array
+from ..frame import Frame
 from .copula import Copula
-from .frame import Frame
 from .marginal import Marginal
 
 
@@ -23,9 +24,11 @@ class Patch:
     copula: Copula | None
 
     def log_density(self, x: Array) -> Array:
-        logs, u = self._by_coordinate(x)
-        product = sum(logs) + np.linalg.slogdet(self.frame.matrix).logabsdet
-        return product if self.copula is None else product + np.log(self.copula.density(u))
+        z = self.frame.coordinates(x)
+        logs = reduce(np.add, map(Marginal.log_density, self.marginals, z)) + self.frame.log_volume
+        if self.copula is None:
+            return logs
+        return logs + np.log(self.copula.density(list(map(Marginal.cdf, self.marginals, z))))
 
     def sample(self, n: int, rng: np.random.Generator) -> Array:
         u = rng.random((len(self.marginals), n)) if self.copula is None else self.copula.sample(n, rng)
@@ -33,7 +36,7 @@ class Patch:
 
     def cdf(self, x: Array) -> Array:
         """The distribution function of a patch of one column."""
-        return self._by_coordinate(x)[1][0]
+        return self.marginals[0].cdf(self.frame.coordinates(x)[0])
 
     def quantile(self, levels: Array) -> Array:
         """The inverse of `cdf`."""
@@ -51,9 +54,3 @@ class Patch:
             tuple(self.marginals[axis] for axis in axes),
             None if self.copula is None else self.copula.marginal(axes),
         )
-
-    def _by_coordinate(self, x: Array) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
-        logs, u = zip(
-            *map(Marginal.log_density_and_cdf, self.marginals, self.frame.coordinates(x)), strict=True
-        )
-        return logs, u

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ...arrays import Array
 
 MAX_STEPS = 20
+MOST_TERMS = 5
 
 
 def parametric_start(counts: Array, edges: Array) -> Array:
@@ -30,39 +31,41 @@ def parametric_start(counts: Array, edges: Array) -> Array:
         (3, [(z - median) / (3 + squares), np.log1p(squares / 2), np.log1p(squares / 10)]),  # near Student's
         (4, [z, np.hypot(1, z), np.log1p(z * z), np.arctan(z)]),  # hyperbolic and Pearson IV: skewed tails
     ]
+    terms = np.zeros((len(families), MOST_TERMS, len(z)))
+    terms[:, 0] = 1
+    for own, (_, others) in zip(terms, families, strict=True):
+        for row, term in enumerate(others, 1):
+            own[row] = term
     price = max(np.log(total) / 3, 1.5)  # of a parameter, between Akaike's and Schwarz's
-    log_widths, best, start = np.log(np.diff(edges)), -np.inf, counts
-    for parameters, terms in families:
-        to_beat = best + price * parameters
-        likelihood, means = _poisson_regression(counts, log_widths, np.array([z**0, *terms]), to_beat)
-        if likelihood > to_beat:
-            best, start = likelihood - price * parameters, means
-    return start
+    penalties = price * np.array([parameters for parameters, _ in families])
+    return _best_poisson_regression(counts, np.log(np.diff(edges)), terms, penalties)
 
 
-def _poisson_regression(counts: Array, offset: Array, terms: Array, to_beat: float) -> tuple[float, Array]:
-    """The greatest log likelihood of means exp(offset + coefficients @ terms), and those means.
+def _best_poisson_regression(counts: Array, offset: Array, terms: Array, penalties: Array) -> Array:
+    """The means exp(offset + coefficients @ terms[i]) of greatest log likelihood less `penalties[i]`.
 
-    Newton's method gives up once its steps are far too small to reach `to_beat`.
+    Newton's method runs on all families at once, until none is gaining enough to catch up with the best.
     """
-    ridge = 1 + 1e-10 * np.eye(len(terms))
+    identity = np.eye(MOST_TERMS)
+    ridge, unused = 1 + 1e-10 * identity, ~terms.any(axis=2, keepdims=True) * identity
 
     def projection(residual: Array, weights: Array) -> Array:
-        return np.linalg.solve((terms * weights) @ terms.T * ridge, terms @ residual) @ terms
+        gram = (terms * weights[:, None]) @ terms.mT * ridge + unused
+        return (np.linalg.solve(gram, terms @ residual[:, :, None]).mT @ terms)[:, 0]
 
-    def evaluate(logs: Array) -> tuple[float, Array]:
+    def evaluate(logs: Array) -> tuple[Array, Array]:
         means = np.exp(logs.clip(-100, 100))
-        return counts @ logs - means.sum(), means
+        return logs @ counts - means.sum(axis=1) - penalties, means
 
-    padded = counts + 0.1
+    padded = counts[None] + 0.1
     logs = offset + projection(padded * (np.log(padded) - offset), padded)
-    likelihood, means = evaluate(logs)
+    scores, means = evaluate(logs)
     for _ in range(MAX_STEPS):
         step = projection(counts - means, means)
-        while (trial := evaluate(logs + step))[0] < likelihood - 1e-9 * abs(likelihood):
-            step /= 2
-        logs, gain = logs + step, trial[0] - likelihood
-        likelihood, means = trial
-        if gain < max(0.1, (to_beat - likelihood) / 10):
+        while (worse := (trial := evaluate(logs + step))[0] < scores - 1e-9 * np.abs(scores)).any():
+            step[worse] /= 2
+        logs, gains = logs + step, trial[0] - scores
+        scores, means = trial
+        if (gains < np.maximum(0.1, (scores.max() - scores) / 10)).all():
             break
-    return likelihood, means
+    return means[scores.argmax()]

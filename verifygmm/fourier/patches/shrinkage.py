@@ -5,14 +5,12 @@ from functools import partial, reduce
 import numpy as np
 from scipy import fft
 
-from ..arrays import Array
+from ...arrays import Array
 
 THRESHOLD = 1.6  # local energy, in units of the noise's, below which a correction is dropped
 WINDOW = 12.0  # energy is averaged over this many times a correction's volume
 LEAST_FACTOR = 0.02  # an octave leaves each cell this share of its mass, so that a later one can restore it
-
-_to_spectrum = partial(fft.dctn, norm="ortho")
-_to_cells = partial(fft.idctn, norm="ortho", overwrite_x=True)
+BATCH_CELLS = 2**12  # a small histogram tries several octaves at once, since most change nothing
 
 
 def refine(counts: Array, guess: Array) -> Array:
@@ -31,30 +29,39 @@ def refine(counts: Array, guess: Array) -> Array:
     >>> refine(np.repeat([100.0, 900.0], 4), np.ones(8)).round(-2).tolist()
     [100.0, 100.0, 100.0, 100.0, 900.0, 900.0, 900.0, 900.0]
     """
-    total, observed = counts.sum(), _to_spectrum(counts)
-    frequencies = np.sqrt(reduce(np.add.outer, [np.arange(size) ** 2 for size in counts.shape]))
-    window = WINDOW ** (1 / counts.ndim)
+    axes = tuple(range(-counts.ndim, 0))
+    to_spectrum = partial(fft.dctn, axes=axes, norm="ortho")
+    to_cells = partial(fft.idctn, axes=axes, norm="ortho", overwrite_x=True)
+    frequencies = np.sqrt(reduce(np.add.outer, [np.arange(size) ** 2 for size in counts.shape]), dtype="f4")
+    cutoffs = 2 ** np.arange(1, max(counts.shape).bit_length(), dtype="f4").reshape(-1, *[1] * counts.ndim)
+    total, observed, window = counts.sum(), to_spectrum(counts), WINDOW ** (1 / counts.ndim)
     expected = guess * (total / guess.sum())
-    fitted = _to_spectrum(expected)
-    for cutoff in 2 ** np.arange(1, max(counts.shape).bit_length()):
+    fitted = to_spectrum(expected)
+    while len(cutoffs):
+        relative = frequencies / cutoffs[: 1 + BATCH_CELLS // counts.size]
         # A flatter taper has less bias, but only the Gaussian one keeps a positive function positive.
-        relative = frequencies / cutoff
         squares = relative * relative
         taper, blur = _decay(squares * relative), _decay(squares)
-        residual = _to_cells((observed - fitted) * taper)
+        residual = to_cells((observed - fitted) * taper)
         # Beside a tall peak the transform rings, but a cell's own share of its blurred value is always there.
-        level = np.maximum(_to_cells(fitted * blur), blur.mean() * expected)
+        level = np.maximum(to_cells(fitted * blur), blur.mean(axes, keepdims=True) * expected)
 
-        noise = np.vdot(taper, taper) / taper.size  # the variance of filtered counts whose mean is 1
+        noise = (taper * taper).mean(axes, keepdims=True)  # the variance of filtered counts whose mean is 1
         variance = noise * (np.maximum(level + residual / 2, level / 2) + noise / 2)
         surprise = (residual**2 / variance).astype(np.float32)
-        energy = _to_cells(_to_spectrum(surprise) * _decay(squares * window**2))
+        energy = to_cells(to_spectrum(surprise) * _decay(squares * window**2))
         # Among many windows some stand out by chance, and would leave ripples.
-        if energy.max() > 2 + np.log1p(noise * taper.size / WINDOW) / 2:
-            gain = 1 - (THRESHOLD / np.maximum(energy, THRESHOLD)) ** 2
-            expected *= np.maximum(1 + gain * residual / (level + 1e-3 * noise), LEAST_FACTOR)
-            expected *= total / expected.sum()
-            fitted = _to_spectrum(expected)
+        stands_out = energy.max(axes) > 2 + 0.6 * np.log1p(noise.ravel() * counts.size / WINDOW)
+        if not stands_out.any():
+            cutoffs = cutoffs[len(relative) :]
+            continue
+        first = stands_out.argmax()
+        gain = 1 - (THRESHOLD / np.maximum(energy[first], THRESHOLD)) ** 2
+        expected *= np.maximum(
+            1 + gain * residual[first] / (level[first] + 1e-3 * noise[first]), LEAST_FACTOR
+        )
+        expected *= total / expected.sum()
+        fitted, cutoffs = to_spectrum(expected), cutoffs[first + 1 :]
     return expected
 
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 
 import numpy as np
 from scipy.ndimage import map_coordinates
+from scipy.special import xlogy
 
-from ..arrays import Array
+from ...arrays import Array
 from .shrinkage import refine
-from .tables import outer
 
 LEAST_GAIN = 5  # in log likelihood per axis; a copula that gains less is noise
 SHARPENINGS = 2
@@ -61,7 +62,10 @@ def learn_copula(counts: Array, nodes: Sequence[Array]) -> Copula | None:
     Pairs of axes are corrected first: their histograms are fuller, so they show finer detail.
     """
     total, axes = counts.sum(), range(counts.ndim)
-    independent = total * outer([np.diff(levels) for levels in nodes])
+    independent = total * _outer([np.diff(levels) for levels in nodes])
+    least_gain = LEAST_GAIN * counts.ndim
+    if xlogy(counts, counts / independent).sum() < least_gain:  # not even the counts themselves gain enough
+        return None
     expected = independent.copy()
     for pair in combinations(axes, 2) if counts.ndim > 2 else ():
         others = tuple(axis for axis in axes if axis not in pair)
@@ -69,7 +73,7 @@ def learn_copula(counts: Array, nodes: Sequence[Array]) -> Copula | None:
         expected *= np.expand_dims(refine(counts.sum(others), guess) / guess, others)
     expected = refine(counts, expected)
     expected += independent * max(1 / total, 1e-9)  # one more row, so that no place is ruled out
-    if np.vdot(counts, np.log(expected / independent)) < LEAST_GAIN * counts.ndim:
+    if np.vdot(counts, np.log(expected / independent)) < least_gain:
         return None
     return Copula(tuple(nodes), _node_values(expected / expected.sum(), _tent_volumes(nodes)))
 
@@ -95,4 +99,8 @@ def _to_corners(masses: Array) -> Array:
 
 
 def _tent_volumes(nodes: Sequence[Array]) -> Array:
-    return outer([np.convolve(np.diff(levels), [0.5, 0.5]) for levels in nodes])
+    return _outer([np.convolve(np.diff(levels), [0.5, 0.5]) for levels in nodes])
+
+
+def _outer(vectors: Sequence[Array]) -> Array:
+    return reduce(np.multiply.outer, vectors, np.ones(()))

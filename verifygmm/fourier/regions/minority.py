@@ -1,0 +1,75 @@
+"""Separating a light group of rows that overlaps the bulk, such as a broad clump or a halo.
+
+Left in, it turns the frame and bends all d marginals, whose product then misplaces up to d times its mass.
+The copula can undo that only at the slow rate of d dimensions. Fitted apart, it adds just its own mass.
+"""
+
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array, IntArray
+from .dependence import BinnedSample
+from .lots import by_lot
+
+STEPS = 20
+PRICE = 1  # of a parameter, in log likelihood; noise alone gains less
+SLACK = 1.5  # a minority's estimated share may be this many times its limit
+
+
+class Minority(NamedTuple):
+    """The odds that a row is in the minority: a product of one factor for its bin in each coordinate."""
+
+    sample: BinnedSample
+    factors: Array
+
+    def shares(self) -> Array:
+        """The chance that each row of the sample is in the minority."""
+        odds = _odds(self.factors, self.sample.bins)
+        return odds / (1 + odds)
+
+    def admits(self, x: Array) -> np.ndarray:
+        """Which rows go to the bulk."""
+        z = self.sample.frame.coordinates(x)
+        return by_lot(1 / (1 + _odds(self.factors, self.sample.locate(z))), z[0])
+
+
+def find_minority(
+    sample: BinnedSample, most_share: float, copies: float = 1, shares: Array | None = None
+) -> Minority | None:
+    """The lighter of two groups that each have independent coordinates, if it is light and is not noise.
+
+    They are fitted by EM, from given `shares` or from the rows that independence explains worst. Each
+    independent row may appear `copies` times. Costs O(n d²).
+
+    Examples
+    --------
+    >>> from verifygmm.fourier.regions.views import View
+    >>> x = np.random.default_rng(0).standard_normal((4000, 3))
+    >>> x[:200] = 1 + x[:200] / 5
+    >>> shares = find_minority(BinnedSample(x, View.of(x), len(x)), 0.05).shares()
+    >>> shares[:200].mean().round(1).item(), shares[200:].mean().round(1).item()
+    (0.8, 0.0)
+    """
+    (d, n), k = sample.bins.shape, sample.size
+    if shares is None:
+        surprises = sample.surprises()
+        worst = surprises >= np.partition(surprises, last := int(n * (1 - most_share / 2)))[last]
+        shares = most_share * (0.04 + 0.45 * worst / max(worst.mean(), most_share / 2))
+    totals = np.array([np.bincount(bins, minlength=k) for bins in sample.bins]) + 0.002
+    for _ in range(STEPS):
+        light = np.array([np.bincount(bins, shares, k) for bins in sample.bins]) + 0.0001
+        share = light[0].sum() / n
+        if share > SLACK * most_share:
+            return None
+        minority = Minority(sample, light / (totals - light) * (1 / share - 1) ** (1 - 1 / d))
+        shares = minority.shares()
+    # The log likelihood of the two groups, less that of one.
+    gain = np.log1p(_odds(minority.factors, sample.bins)).sum()
+    gain += np.vdot(totals, np.log1p(-light / totals)) - (d - 1) * n * np.log1p(-share)
+    return minority if gain > PRICE * copies * d * k else None
+
+
+def _odds(factors: Array, bins: IntArray) -> Array:
+    return reduce(np.multiply, map(np.take, factors, bins))
