@@ -15,8 +15,6 @@ from .language import Differentiate, He, indices_of
 from .normal_form import Normaliser
 from .obstacles import Point, Split, Stuck, Undefined
 
-MAX_LANDMARK = 40  # later failures are located by the search for a proof
-NUMERICAL_POINTS = 9  # enough to reach the negative trial values
 TRIAL_VALUES = [
     sp.Integer(base) ** power for base in (1, 2, 3, -1, -2, 5, -3, 7, 11, -13, 50) for power in (1, -1)
 ][1:]
@@ -29,13 +27,13 @@ def small_indices(indices: list[Symbol], number: int) -> Iterator[Point]:
         yield {index: sp.Integer(chosen.count(index)) for index in indices}
 
 
-def landmarks(claim: Expr) -> Iterator[Point]:
+def landmarks(claim: Expr, limit: int) -> Iterator[Point]:
     """Indices at and just past a function's own constants, where it may start, stop or lose its meaning."""
-    for function in sorted(claim.atoms(sp.Function), key=sp.default_sort_key):
+    for function in sorted(claim.atoms(sp.Function, sp.Min, sp.Max), key=sp.default_sort_key):
         moving = [argument for argument in function.args if argument.is_integer and indices_of(function)]
         constants = [abs(argument.as_coeff_Add()[0]) for argument in moving]
         for index, constant in product(indices_of(claim), constants):
-            if 1 < constant <= MAX_LANDMARK:
+            if 1 < constant <= limit:
                 yield from ({index: constant + step} for step in (0, 1))
 
 
@@ -66,11 +64,10 @@ class Refuter:
                 continue
         return None
 
-    def numerical_points(self) -> Iterator[Point]:
-        """Small indices with numbers for the other symbols, for sides that turn on a sign."""
+    def with_numbers(self, candidates: Iterable[Point], number: int) -> Iterator[Point]:
+        """Each candidate at that many values of the other symbols: cheaper, and it settles their signs."""
         varying = {d.args[1] for side in self.sides for d in side.atoms(Differentiate)}
-        points = islice(self._continuous_points(), NUMERICAL_POINTS)
-        for point, indices in product(points, small_indices(self.indices, 3)):
+        for point, indices in product(islice(self._continuous_points(), number), candidates):
             yield indices | {symbol: value for symbol, value in point.items() if symbol not in varying}
 
     def _compare(self, values: Point) -> Counterexample | None:

@@ -2,7 +2,7 @@
 
 import numbers
 from functools import partial
-from itertools import chain
+from itertools import chain, islice, product
 
 import sympy as sp
 from sympy import Expr
@@ -12,12 +12,18 @@ from .counterexamples import Refuter, landmarks, small_indices
 from .decision import Decision
 from .field import WORK_LIMIT
 from .flattening import Flattener
-from .language import indices_of, stand_ins, translate
+from .language import MAX_CONSTANT, indices_of, stand_ins, translate
 from .obstacles import Stuck
 from .search import Search
 
 FIRST_TRIALS, LAST_TRIALS = 7, 28  # small cases tried before the search for a proof, and after it fails
+EARLY_LANDMARKS = 40  # later ones are costly, and wait until the search for a proof has failed
+NUMERICAL_POINTS = 9  # enough to reach the negative trial values
 GUESSING_EFFORT = WORK_LIMIT // 10
+WRONG_AT_ZERO = (
+    "it is false as it stands, but true if it was written with hermite_prob(n, 0), which SymPy turns into "
+    "a formula that lacks a factor 2**(n/2); write Subs(hermite_prob(n, x), x, 0) instead"
+)
 
 
 def prove(left: Expr | int, right: Expr | int) -> Decision:
@@ -48,6 +54,22 @@ def prove(left: Expr | int, right: Expr | int) -> Decision:
     Counterexample(point={n: 0}, left=1, right=0)
     """
     left, right = _expression(left), _expression(right)
+    decision = _decide(left, right)
+    if decision.verdict == "refuted":
+        other_readings = islice(product(_readings(left), _readings(right)), 1, None)
+        if any(_decide(*sides) for sides in other_readings):
+            return Decision(left, right, "undecided", reason=WRONG_AT_ZERO)
+    return decision
+
+
+def _readings(side: Expr) -> list[Expr]:
+    """The side, and what was meant if it came from hermite_prob(n, 0), which SymPy gets wrong at once."""
+    degrees = {g: 1 - 2 * g.args[0] for g in side.atoms(sp.gamma) if g.free_symbols}
+    repairs = {g: g / 2 ** (n / 2) for g, n in degrees.items() if n.is_integer and n.is_nonnegative}
+    return [side, side.xreplace(repairs)] if repairs else [side]
+
+
+def _decide(left: Expr, right: Expr) -> Decision:
     decide = partial(Decision, left, right)
     try:
         names = stand_ins(sp.Tuple(left, right))
@@ -56,7 +78,8 @@ def prove(left: Expr | int, right: Expr | int) -> Decision:
         return decide("undecided", reason=str(stuck))
     indices = indices_of(sp.Tuple(*names.values()))
     refuter, search = Refuter(sides, names, indices), Search(Flattener())
-    found = refuter.search([*small_indices(indices, FIRST_TRIALS), *landmarks(sp.Tuple(*sides))])
+    claim = sp.Tuple(*sides)
+    found = refuter.search([*small_indices(indices, FIRST_TRIALS), *landmarks(claim, EARLY_LANDMARKS)])
     reason, suspects = "a proof was found, but the checker could not replay it", []
     if not found and not refuter.undefined:
         try:
@@ -68,8 +91,10 @@ def prove(left: Expr | int, right: Expr | int) -> Decision:
             certificate = {"format": 1, "below one": list(map(str, radii)), "proof": proof}
             if check_certificate(left, right, certificate):
                 return decide("proved", tuple(search.steps), certificate, tuple(r < 1 for r in radii))
-    guesses = chain(refuter.numerical_points(), small_indices(indices, LAST_TRIALS))
-    if found := found or refuter.search(suspects) or refuter.search(guesses, GUESSING_EFFORT):
+    likely = chain(refuter.with_numbers([*suspects, *landmarks(claim, MAX_CONSTANT)], 1), suspects)
+    signs = refuter.with_numbers(small_indices(indices, 3), NUMERICAL_POINTS)
+    guesses = chain(signs, small_indices(indices, LAST_TRIALS))
+    if found := found or refuter.search(likely) or refuter.search(guesses, GUESSING_EFFORT):
         return decide("refuted", counterexample=found, reason=str(found))
     return decide("undecided", reason=refuter.undefined or reason)
 

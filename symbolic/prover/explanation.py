@@ -8,7 +8,7 @@ from sympy import Expr, Symbol
 
 from .decision import Step
 from .flattening import Flattener
-from .language import Binders, Differentiate, He, Integrate, K, Substitute, Total
+from .language import Binders, Differentiate, HalfLine, He, Integrate, K, Substitute, Total
 from .normal_form import Normaliser
 from .obstacles import Split
 from .telescoping import Recurrence
@@ -18,6 +18,7 @@ DIFFERENCE = sp.Function("D")
 NOTATION = {
     Total: lambda body, k, upper: sp.Sum(body, (k, 0, upper)),
     Integrate: lambda body, x: sp.Integral(body, (x, -sp.oo, sp.oo)),
+    HalfLine: lambda body, x: sp.Integral(body, (x, 0, sp.oo)),
     Differentiate: lambda body, x, order: sp.Derivative(body, (x, order)),
     Substitute: sp.Subs,
     sp.gamma: lambda argument: sp.factorial(argument - 1) if argument.is_integer else sp.gamma(argument),
@@ -32,7 +33,7 @@ def cancellation(goal: Expr, flattener: Flattener, depth: int, label: str) -> It
         return
     parts = sp.preorder_traversal(goal)
     for part in parts:
-        if isinstance(part, Total | Integrate | Differentiate | Substitute):
+        if isinstance(part, Total | Integrate | HalfLine | Differentiate | Substitute):
             parts.skip()
             bodies = [binders.around(body) for binders, body in flattener.terms(part)]
             if not any(binders.variables for binders, _ in flattener.terms(part)):
@@ -70,6 +71,8 @@ def induction(n: Symbol, recurrence: Recurrence, depth: int, label: str) -> Iter
 def _method(part: Expr) -> str:
     if isinstance(part, Integrate):
         return "By completing the square,"
+    if isinstance(part, HalfLine):
+        return "By Euler's integral, or by symmetry,"
     if isinstance(part, Total) and part.args[2] == sp.oo:
         return "From the series of exp" + (", as He(n, x) = E (x + iY)^n," if part.has(He) else ",")
     return "Written out,"

@@ -175,6 +175,8 @@ class Field:
         for factor, power in powers + factors:
             if factor.is_nonnegative:
                 root *= self._adjoin_root(factor) ** power
+            elif factor.is_nonpositive:
+                root, unsigned = root * self._adjoin_root(-factor) ** power, unsigned * (-1) ** abs(power)
             else:
                 unsigned *= factor**power
         return root if unsigned == 1 else root * self._adjoin_root(unsigned)

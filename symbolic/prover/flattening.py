@@ -17,6 +17,7 @@ from .language import (
     INTEGRATED,
     Binders,
     Differentiate,
+    HalfLine,
     He,
     Integrate,
     K,
@@ -81,6 +82,8 @@ class Flattener:
             return self._total(e, region)
         if isinstance(e, Integrate):
             return self._integrate(self.terms(e.args[0], region), e.args[1], region)
+        if isinstance(e, HalfLine):
+            return self._half_line(self.terms(e.args[0], region), e.args[1], region)
         if isinstance(e, Residue):
             return self._residue(self.terms(e.args[0], region), e.args[1], region)
         if isinstance(e, Differentiate):
@@ -211,6 +214,21 @@ class Flattener:
                 binders = binders._replace(integrated=(*binders.integrated, name))
                 result.append(Term(binders, body.xreplace({x: name})))
         return _merged(result)
+
+    def _half_line(self, terms: list[Term], x: Symbol, region: Region) -> list[Term]:
+        """By Euler's integral for powers of x, and otherwise as half the integral of an even function."""
+        if any(binders != FREE for binders, _ in terms):
+            raise Stuck("an integral over a half line holds a sum, integral or derivative of variable size")
+        for _, body in terms:
+            integration.require_decay(body, [x], region, self.field)
+        values = [integration.euler_integral(body, x, self.field) for _, body in terms]
+        if None not in values:
+            return self.terms(sp.Add(*values), region)
+        real = Dummy(x.name, real=True)
+        bodies = [body.xreplace({x: real}) for _, body in terms]
+        if not integration.is_even(bodies, real, self.field):
+            raise Stuck("an integrand on a half line is neither even nor powers times a centred Gaussian")
+        return self._integrate([Term(FREE, body / 2) for body in bodies], real, region)
 
     def _residue(self, terms: list[Term], z: Symbol, region: Region) -> list[Term]:
         result = []

@@ -67,6 +67,37 @@ def gaussian_integral(body: Expr, x: Symbol, field: Field) -> Expr:
     return outside * total
 
 
+def euler_integral(body: Expr, x: Symbol, field: Field) -> Expr | None:
+    """The integral over x > 0, or None unless the body is a sum of powers of x times a centred Gaussian."""
+    gaussians, others = sp.sift(sp.Mul.make_args(body), lambda f: isinstance(f, sp.exp), binary=True)
+    exponent = field.coefficients(field.read(sp.Add(*(f.exp for f in gaussians))), [x])
+    if (1,) in exponent:
+        return None
+    constant, rate = field.write(exponent.get((0,), field.zero)), field.write(-exponent[2,])
+    outside, inside = sp.Mul(*others).as_independent(x, as_Add=False)
+    written_out = {h: sp.hermite_prob(*h.args) for h in inside.atoms(He) if h.args[0].is_Integer}
+    total = sp.S.Zero
+    for term in sp.Add.make_args(sp.expand(inside.xreplace(written_out))):
+        weight, power = sp.powsimp(term, combine="exp").as_coeff_exponent(x)
+        if weight.has(x):
+            return None
+        total += weight * sp.gamma((power + 1) / 2) * rate ** (-(power + 1) / 2) / 2
+    return outside * sp.exp(constant) * total
+
+
+def is_even(bodies: list[Expr], x: Symbol, field: Field) -> bool:
+    """Whether their sum is even in x. The normal form does not know that He(n, -x) = (-1)**n He(n, x)."""
+
+    def mirrored(factor: Expr) -> Expr:
+        base, power = factor.as_base_exp()
+        if isinstance(base, He) and not field.read(base.args[1] + base.args[1].xreplace({x: -x})):
+            return (-1) ** (base.args[0] * power) * factor
+        return factor.xreplace({x: -x})
+
+    odd_part = bodies + [-sp.Mul(*map(mirrored, sp.Mul.make_args(body))) for body in bodies]
+    return not Normaliser(field, odd_part).form(odd_part)
+
+
 def residue(body: Expr, z: Symbol) -> Expr | None:
     """The residue at zero, or None while the order of the pole depends on an index."""
     order = -body.as_powers_dict().get(z, sp.S.Zero)

@@ -47,6 +47,10 @@ class Integrate(Function):
     """Integrate(f, x), the integral of f over the real line."""
 
 
+class HalfLine(Function):
+    """HalfLine(f, x), the integral of f over x > 0."""
+
+
 class Differentiate(Function):
     """Differentiate(f, x, order)."""
 
@@ -101,9 +105,17 @@ def stand_ins(claim: Expr) -> Point:
             replacements[s] = step * Symbol(s.name, integer=True, nonnegative=True) + first
         elif not s.is_rational and not claim.xreplace({sp.cos(s): sp.pi, sp.sin(s): sp.E}).has(s):
             replacements[s] = 2 * sp.atan(Symbol(s.name, real=s.is_real))  # cos and sin become rational
+        elif s.is_real and not s.is_rational and _is_only_exponentiated(s, claim):
+            replacements[s] = sp.log(Symbol(s.name, positive=True) + int(bool(s.is_positive)))
         else:
             replacements[s] = Symbol(s.name, **{sign: True for sign in SIGNS if s.assumptions0.get(sign)})
     return replacements
+
+
+def _is_only_exponentiated(s: Symbol, claim: Expr) -> bool:
+    """Whether `s` enters through whole powers of exp(s) alone, which can then be a symbol."""
+    powers = {e: Dummy() for e in claim.atoms(sp.exp) if e.has(s) and e.exp.diff(s).is_integer}
+    return not claim.xreplace(powers).has(s)
 
 
 def translate(e: Expr, names: Point) -> Expr:
@@ -133,6 +145,9 @@ def translate(e: Expr, names: Point) -> Expr:
     if e.is_Pow:
         return translate(e.base, names) ** _count(e.exp, names)
     args = [(_count if isinstance(e, COUNTING) else translate)(argument, names) for argument in e.args]
+    if isinstance(e, sp.exp) and args[0].has(sp.log):
+        parts = (term.as_independent(sp.log, as_Add=False) for term in sp.Add.make_args(sp.expand_mul(*args)))
+        return sp.Mul(*(f.args[0] ** c if isinstance(f, sp.log) else sp.exp(c * f) for c, f in parts))
     if isinstance(e, sp.factorial2):
         return DoubleFactorial(*args)
     if isinstance(e, sp.hermite_prob):
@@ -153,10 +168,13 @@ def _translate_binder(e: Expr, names: Point) -> Expr:
     *inner_limits, (variable, *ends) = e.limits
     body = e.func(e.function, *inner_limits) if inner_limits else e.function
     if isinstance(e, sp.Integral):
-        if ends != [-sp.oo, sp.oo]:
-            raise Stuck("only integrals over the whole real line can be decided")
-        x = Dummy(variable.name, real=True)
-        return Integrate(translate(body, names | {variable: x}), x)
+        if ends == [-sp.oo, sp.oo] and not body.has(sp.Abs(variable)):
+            x = Dummy(variable.name, real=True)
+            return Integrate(translate(body, names | {variable: x}), x)
+        if ends not in ([-sp.oo, sp.oo], [0, sp.oo], [-sp.oo, 0]):
+            raise Stuck("only integrals over the real line, or one side of zero, can be decided")
+        x = Dummy(variable.name, positive=True)
+        return sp.Add(*(HalfLine(translate(body, names | {variable: sp.sign(e) * x}), x) for e in ends if e))
     lower, upper = (_count(end, names) for end in ends)
     if lower.is_infinite:
         raise Stuck("a sum must have a finite lower limit")

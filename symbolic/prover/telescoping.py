@@ -19,6 +19,7 @@ from .normal_form import Form, Normaliser, Shape, add_to
 from .obstacles import Stuck
 
 MAX_UNKNOWNS = 700
+MAX_DEGREE = 40  # of a recurrence's coefficients; SymPy recurses on the degree to find a sign
 
 Vector = dict[tuple, Ratio]
 
@@ -118,6 +119,8 @@ def find_recurrence(groups: dict[Binders, list[list[Expr]]], field: Field) -> Re
         return None
     coefficients = [solution.get((0, -1, shift), field.zero) for shift in range(order + 1)]
     scale = field.common_denominator(coefficients)
+    if any((c * scale).numerator.total_degree() > MAX_DEGREE for c in coefficients):
+        raise Stuck("the recurrence grows too large")
     return Recurrence(
         [field.write(c * scale) for c in coefficients],
         {binders: list(ansatz.witnesses(solution, scale)) for binders, ansatz in ansatzes.items()},

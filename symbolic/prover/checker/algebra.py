@@ -185,7 +185,9 @@ class Ring:
             return times(self.root(base.args[0] - 1), self.root(sp.gamma(base.args[0] - 1)))
         content, product = (base if base.is_Function else sp.factor(base)).as_coeff_Mul()
         powers = [(sp.Integer(p), m) for p, m in sp.factorrat(abs(content)).items()]
-        powers += [f.args if f.is_Pow and f.exp.is_Integer else (f, 1) for f in sp.Mul.make_args(product)]
+        for factor in sp.Mul.make_args(product):
+            f, m = factor.args if factor.is_Pow and factor.exp.is_Integer else (factor, 1)
+            powers += [(-f, m), (sp.S.NegativeOne, m)] if f.is_nonpositive else [(f, m)]
         unsigned = sp.sign(content) * sp.Mul(*(f**m for f, m in powers if not f.is_nonnegative))
         roots = [
             self.adjoin(f)[:: 1 if m > 0 else -1]

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import sympy as sp
 from sympy import Dummy, Expr, Symbol
 
-from .algebra import He, Rejected, Sums, linear, need, nonnegative, nonzero, whole
-from .formulas import gaussian, natural_ends, need_decay, radius, summed, taylor
+from .algebra import He, Rejected, Sums, linear, need, nonnegative, nonzero, vanishes, whole
+from .formulas import euler, gaussian, mirror, natural_ends, need_decay, radius, summed, taylor
 
 K = Dummy("k", integer=True, nonnegative=True)
 LINES = [Dummy(name, real=True) for name in "uvwpqr"]
 CIRCLES = [Dummy(name) for name in ("z", "zeta", "omega")]
-SUM, INTEGRAL, RESIDUE, DERIVATIVE, AT = map(sp.Function, ("sum", "integral", "residue", "derivative", "at"))
+OPERATIONS = tuple(map(sp.Function, ("sum", "integral", "ray", "residue", "derivative", "at")))
+SUM, INTEGRAL, RAY, RESIDUE, DERIVATIVE, AT = OPERATIONS
 
 
 class Product(NamedTuple):
@@ -71,7 +72,7 @@ class Reader:
             return self.multiply(tuple(sorted(names, key=names.__getitem__)), sums)
         if e.is_Pow or e.func == sp.exp or e is sp.E:
             return self.power(e, sums)
-        if e.func in (SUM, INTEGRAL, RESIDUE, DERIVATIVE, AT):
+        if e.func in OPERATIONS:
             return getattr(self, e.name)(*e.args, sums)
         if e.func == He:
             need(whole(e.args[0]) and algebraic(e.args[1], sums))
@@ -174,6 +175,19 @@ class Reader:
             else:
                 result.append(p.rebind(x, LINES))
         return result
+
+    def ray(self, body: Expr, x: Symbol, sums: Sums) -> list[Product]:
+        """The integral over x > 0: Euler's, or half that of an even function over the line."""
+        products = self.expand(body, sums)
+        for p in products:
+            need(p == Product(p.body))
+            need_decay(p.body, [x], sums)
+        with suppress(Rejected):
+            return self.expand(sp.Add(*(euler(p.body, x, sums) for p in products)), sums)
+        line = Dummy(real=True)
+        bodies = [p.body.xreplace({x: line}) for p in products]
+        need(vanishes([*bodies, *(-mirror(f, line) for f in bodies)]))
+        return self.integral(sp.Add(*bodies) / 2, line, sums)
 
     def residue(self, body: Expr, z: Symbol, sums: Sums) -> list[Product]:
         result = []

@@ -7,7 +7,7 @@ from sympy import Dummy, Expr, Symbol
 from sympy.core.function import AppliedUndef
 
 from .algebra import He, need
-from .calculus import AT, DERIVATIVE, INTEGRAL, SUM
+from .calculus import AT, DERIVATIVE, INTEGRAL, RAY, SUM
 
 
 def generic(s: Symbol, claim: Expr) -> Expr:
@@ -18,6 +18,10 @@ def generic(s: Symbol, claim: Expr) -> Expr:
         return 2 * n + 1 if s.is_odd else (2 if s.is_even else 1) * (n + 1 if s.is_positive else n)
     if not s.is_rational and not claim.xreplace({sp.cos(s): Dummy(), sp.sin(s): Dummy()}).has(s):
         return 2 * sp.atan(Symbol(s.name, real=s.is_real))  # an angle, known only by its cosine and sine
+    steady = {e: Dummy() for e in claim.atoms(sp.exp) if e.has(s) and e.exp.diff(s).is_integer}
+    if s.is_real and not s.is_rational and not claim.xreplace(steady).has(s):  # known only by exp(s)
+        p = Symbol(s.name, positive=True)
+        return sp.log(1 + p if s.is_positive else p)
     signs = ("real", "positive", "negative", "nonnegative", "nonpositive")
     return Symbol(s.name, **{sign: True for sign in signs if s.assumptions0.get(sign)})
 
@@ -28,7 +32,11 @@ def read(e: Expr, names: dict[Symbol, Expr]) -> Expr:
         *inner, (variable, low, high) = e.limits
         body = e.func(e.function, *inner) if inner else e.function
         if isinstance(e, sp.Integral):
-            need((low, high) == (-sp.oo, sp.oo))
+            need(low in (-sp.oo, 0) and high in (0, sp.oo))
+            if 0 in (low, high) or body.has(abs(variable)):
+                x = Dummy(positive=True)
+                rays = [ray for ray, end in ((-x, low), (x, high)) if end != 0]
+                return sp.Add(*(RAY(read(body, names | {variable: ray}), x) for ray in rays))
             return INTEGRAL(read(body, names | {variable: (x := Dummy(real=True))}), x)
         k, low = Dummy(integer=True, nonnegative=True), read(low, names)
         need(low.is_finite)
@@ -44,6 +52,10 @@ def read(e: Expr, names: dict[Symbol, Expr]) -> Expr:
     if not e.args:
         return names[e] if e.is_Symbol else e
     args = [read(argument, names) for argument in e.args]
+    if isinstance(e, sp.exp) and (logs := args[0].atoms(sp.log)):  # exp(c log p) is p**c
+        exponent = sp.expand_mul(args[0])
+        rest = exponent - sp.Add(*(exponent.coeff(log) * log for log in logs))
+        return sp.exp(sp.expand_mul(rest)) * sp.Mul(*(log.args[0] ** exponent.coeff(log) for log in logs))
     if isinstance(e, sp.hermite):
         return sp.sqrt(2) ** args[0] * He(args[0], sp.sqrt(2) * args[1])
     if isinstance(e, sp.cos | sp.sin) and e.args[0].is_Symbol:

@@ -1,4 +1,4 @@
-"""The closed forms that are taken as known: Gauss's integral; the exponential, binomial and Taylor series."""
+"""The closed forms that are taken as known: Gauss's and Euler's integrals, and three series."""
 
 from functools import reduce
 
@@ -46,6 +46,27 @@ def gaussian(body: Expr, x: Symbol, sums: Sums) -> Expr:
         polynomial = polynomial.diff(x).diff(x)
     peak = sp.exp(exponent.xreplace({x: mean}))
     return outside * sp.Add(*terms) * peak * sp.sqrt(2 * sp.pi) / sp.sqrt(precision)
+
+
+def euler(body: Expr, x: Symbol, sums: Sums) -> Expr:
+    """Over x > 0, the integral of x^(2 h - 1) exp(-c x^2) is gamma(h) / (2 c^h)."""
+    outside, inside = body.as_independent(x, as_Add=False)
+    polynomial, exponent = polynomial_times_exponential(inside, [x], sums)
+    c, linear_part, constant = (-sp.factor(part) for part in sp.Poly(exponent, x).all_coeffs())
+    need(linear_part == 0 and all(h.args[0].is_Integer for h in polynomial.atoms(He)))
+    terms = []
+    for term in sp.Add.make_args(sp.expand(polynomial.replace(He, sp.hermite_prob))):
+        weight, powers = term.as_independent(x, as_Add=False)
+        base, power = sp.powsimp(x * powers).as_base_exp()
+        need(base == x)
+        terms.append(weight * sp.gamma(power / 2) / (2 * c ** (power / 2)))
+    return outside * sp.exp(-constant) * sp.Add(*terms)
+
+
+def mirror(body: Expr, x: Symbol) -> Expr:
+    """The body at -x. Hermite polynomials of an odd argument, and no negative degree, give up the sign."""
+    odd = [h for h in body.atoms(He) if sp.expand(h.args[1] + h.args[1].xreplace({x: -x})) == 0]
+    return body.xreplace({x: -x} | {h: (-1) ** h.args[0] * h for h in odd})
 
 
 def natural_ends(body: Expr, k: Symbol, sums: Sums) -> set[Expr]:

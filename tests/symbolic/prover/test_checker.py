@@ -3,7 +3,7 @@ import json
 from pathlib import Path
 
 import pytest
-from sympy import Derivative, exp, factorial, oo, sqrt
+from sympy import Derivative, Integral, exp, factorial, oo, sqrt
 
 from benchmarks.identities import IDENTITIES, C, He, a, b, k, line, n, upto, x
 from symbolic import check_certificate, prove
@@ -92,6 +92,12 @@ def test_rejects_a_residue_witness_that_is_wrong_at_zero():
     witness = ["Mul", -1, ["gamma", N], ["Pow", Z, ["Mul", -1, N]]]
     forged = induction([1], telescoping=[{"variables": ["z"], "witnesses": [witness]}])
     assert not check_certificate(Derivative(1, (x, n)), 0, certificate(forged))
+
+
+def test_rejects_half_the_line_for_an_integrand_that_is_not_even():
+    shifted = exp(-((x - a) ** 2))
+    for f, is_even in ((shifted, False), (shifted + shifted.subs(a, -a), True)):
+        assert check_certificate(2 * Integral(f, (x, 0, oo)), line(f), certificate(CANCELS)) == is_even
 
 
 def test_rejects_a_divergent_series():

@@ -13,9 +13,28 @@ def value(side, point):
     return side.subs({symbol: v for symbol, v in point.items() if symbol.is_integer}).doit().subs(point)
 
 
-@pytest.mark.parametrize("name", IDENTITIES)
+def ray(f):
+    return Integral(f, (x, 0, oo))
+
+
+z, negative = sp.Symbol("z"), sp.Symbol("c", negative=True)
+TRUE = IDENTITIES | {
+    "Euler's integral": (ray(x**n * exp(-s * x**2)), sp.gamma((n + 1) / 2) / (2 * s ** ((n + 1) / 2))),
+    "odd powers to the left": (Integral(x ** (2 * n + 1) * exp(-(x**2)), (x, -oo, 0)), -factorial(n) / 2),
+    "absolute moments": (mean(abs(x) ** n), 2 ** (n / 2) * sp.gamma((n + 1) / 2) / sqrt(sp.pi)),
+    "sine transform on a half line": (
+        ray(H(2 * n + 1, x) * sp.sin(b * x) * exp(-(x**2))),
+        (-1) ** n * sqrt(sp.pi) * b ** (2 * n + 1) * exp(-(b**2) / 4) / 2,
+    ),
+    "a negative rate": (line(exp(negative * x**2)), sqrt(-sp.pi / negative)),
+    "a semigroup in time": (mean(He(n, exp(-s) * y + sqrt(1 - exp(-2 * s)) * x)), exp(-n * s) * He(n, y)),
+    "a binomial's exponential moment": (upto(n, C(n, k) * exp(k * a)), (1 + exp(a)) ** n),
+}
+
+
+@pytest.mark.parametrize("name", TRUE)
 def test_proves_the_tables(name):
-    decision = prove(*IDENTITIES[name])
+    decision = prove(*TRUE[name])
     assert decision.verdict == "proved", decision.reason
     assert decision.steps
     assert bool(decision.conditions) == (name in ("Mehler", "Doetsch"))
@@ -54,10 +73,15 @@ def test_proves_generated_identities_and_refutes_them_once_perturbed(identity, o
     assert sp.expand(found.right - found.left - (C(n, onset) * error).subs(found.point)) == 0
 
 
-z = sp.Symbol("z")
 FALSE = {
     "only at zero": (upto(n, (-1) ** k * C(n, k)), 0),
     "only from 100 on": (He(n, x) + C(n, 100), He(n, x)),
+    "only from 200 on, by a factor": (upto(n, C(n, k)) * (1 + C(n, 200)), 2**n),
+    "only past a cap": (upto(sp.Min(n, 25), C(n, k) * He(k, x) * y ** (n - k)), He(n, x + y)),
+    "odd powers on a half line": (2 * ray(x**n * exp(-(x**2))), line(x**n * exp(-(x**2)))),
+    "orthogonality on a half line": (ray(H(n + 1, x) * exp(-(x**2))), 0),
+    "a root of a negative product": (sqrt(negative) * sqrt(negative - 1), sqrt(negative * (negative - 1))),
+    "only for a negative exponent": (sqrt((exp(a) - 1) ** 2), exp(a) - 1),
     "only at 40": (sp.KroneckerDelta(n, 40), 0),
     "only for two large indices": (C(n, 7) * C(m, 9), 0),
     "only on the diagonal": (mean(He(n, x) * He(m, x)), 0),
@@ -107,7 +131,9 @@ q = sp.Symbol("q", integer=True)
         (upto(oo, Derivative(1 / x, (x, k)) * t**k / factorial(k)), 1 / (x + t), "entire"),
         (line(x), 0, "not known to converge"),
         (mean(1 / x), 0, "not a polynomial"),
-        (Integral(exp(-(x**2)), (x, 0, oo)), sqrt(sp.pi) / 2, "whole real line"),
+        (Integral(x * exp(-(x**2)), (x, 1, oo)), exp(-1) / 2, "one side of zero"),
+        (ray(exp(-((x - a) ** 2))), sqrt(sp.pi) / 2, "neither even"),
+        (ray(x * exp(x**2)), -Rational(1, 2), "not known to converge"),
         (He(n, x), x * He(n - 1, x) - (n - 1) * He(n - 2, x), "at n = 0 it needs a Hermite polynomial"),
         (He(20 - n, -x), (-1) ** n * He(20 - n, x), "at n = 21 it needs a Hermite polynomial"),
         (He(q + 2, x), x * He(q + 1, x) - (q + 1) * He(q, x), "nonnegative=True"),
@@ -127,6 +153,13 @@ def test_says_why_it_cannot_decide(left, right, reason):
     assert decision.verdict == "undecided"
     assert reason in decision.reason
     assert not decision
+
+
+def test_sympy_s_wrong_value_at_zero_refutes_no_true_identity():
+    at_zero = (-1) ** n * sp.factorial2(2 * n - 1)
+    assert prove(He(2 * n, 0), at_zero).verdict != "refuted"
+    assert prove(sp.Subs(He(2 * n, x), x, 0), at_zero)
+    assert prove(H(2 * n, 0), at_zero).verdict == "refuted"
 
 
 def test_uses_the_assumptions_on_an_index():
