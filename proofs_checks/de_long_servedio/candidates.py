@@ -124,7 +124,7 @@ def mass_estimate(evidence: Evidence, volume_power: int = 1) -> None:
     false_variants={"normalising is free": {"factor": 1}},
 )
 def normalisation(evidence: Evidence, factor: int = 2) -> None:
-    f, h, mass = sympy.symbols("f h Z", positive=True)
+    (f, h), mass = sympy.symbols("f h", nonnegative=True), sympy.Symbol("Z", positive=True)
     evidence.step(
         "The new error is the old one plus 1 - Z times a density", h / mass - f, h - f + (1 - mass) * h / mass
     )

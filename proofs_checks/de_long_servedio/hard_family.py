@@ -21,7 +21,7 @@ FAMILY = (
 SIZES = [(1, 1), (4, 1), (32, 1), (1, 2), (4, 2), (2, 3)]
 DIAGONALS = {1: [fmpq(1)], 2: [fmpq(3, 5), fmpq(-4, 5)], 3: [fmpq(2, 3), fmpq(2, 3), fmpq(1, 3)]}
 
-T, d, cells = sympy.symbols("T d n", positive=True)
+T, d, cells = sympy.symbols("T d n", integer=True, positive=True)
 kappa, raised, slack, beyond = sympy.symbols("kappa z s u", nonnegative=True)
 PER_SHIFT = sympy.Rational(5, 2)
 

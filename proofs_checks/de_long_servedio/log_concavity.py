@@ -65,7 +65,7 @@ def _envelope_has_unit_rate(evidence: Evidence, rate: Fraction = Fraction(1)) ->
             correction=r"$g(t) = \min(1, e^{1 - \Omega(t)})$, or $t$ above a constant",
             fix={"allowance": 1},
             note=r"For $d \ge 2$ a small ball has mass $O(t^d)$, so no $e^{-at}$ bounds the tail near 0. "
-            r"The learner uses only large $t$.",
+            r"Read as a bound for large $t$ alone, which is all that the learner uses, it stands.",
         ),
         Erratum(
             "proof",

@@ -20,7 +20,7 @@ ONE_DIMENSION = Erratum(
     correction=r"$O(d \log^3 (d+1))$ draws, or assume $d \ge 2$",
     fix={"offset": 1},
     note="On the line the printed count is zero, whatever its constant. The check then takes the fewest "
-    "draws that define the estimate.",
+    "draws that define the estimate. Read as a bound for large $d$ alone, it stands.",
 )
 
 

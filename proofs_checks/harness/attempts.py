@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import flint
+import numpy as np
 
 from .claims import Check, Settings
 from .evidence import Evidence, Refuted
@@ -40,7 +41,7 @@ def attempt(
         evidence = Evidence(seed, thorough, argued)
         try:
             with flint.ctx.workprec(bits):
-                _search(check, settings, given, evidence) if given else check(evidence, **settings)
+                _search(check, settings, given, evidence) if given else _call(check, evidence, settings)
         except Refuted as refuted:
             return Attempt(evidence, refuted.counterexample)
         except Overlap as overlap:
@@ -48,11 +49,16 @@ def attempt(
             continue
         except Unsettled as unsettled:
             return Attempt(evidence, trouble=str(unsettled))
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # an exit would end the run as a success
             return Attempt(evidence, trouble=_describe_crash(error, check, evidence.drawn))
         found = evidence.instances or evidence.argument or evidence.counterexample
         return Attempt(evidence, evidence.counterexample, "" if found else "no instance met the hypotheses")
     return Attempt(evidence, trouble=trouble)
+
+
+def _call(check: Callable[..., object], evidence: Evidence, arguments: Settings) -> None:
+    if isinstance(answer := check(evidence, **arguments), bool | np.bool_):
+        raise Unsettled(f"the check returned {answer}; pass the two sides to a method of its evidence")
 
 
 def _search(check: Check, settings: Settings, given: Mapping[str, Any], evidence: Evidence) -> None:
@@ -71,7 +77,7 @@ def _search(check: Check, settings: Settings, given: Mapping[str, Any], evidence
     @hypothesis.given(**given)
     def example(**drawn: Any) -> None:
         evidence.drawn = drawn
-        check(evidence, **drawn, **settings)
+        _call(check, evidence, drawn | dict(settings))
 
     try:
         example()
@@ -79,7 +85,7 @@ def _search(check: Check, settings: Settings, given: Mapping[str, Any], evidence
         raise Unsettled("no instance met the hypotheses") from None
 
 
-def _describe_crash(error: Exception, check: Check, drawn: dict[str, Any]) -> str:
+def _describe_crash(error: BaseException, check: Check, drawn: dict[str, Any]) -> str:
     """The line reached in the check itself, the line that raised, and any arguments that were drawn."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if frame.name == getattr(check, "__name__", None)]

@@ -51,7 +51,7 @@ def _file_claims(path: Path) -> tuple[Claim, ...]:
     sys.path.insert(0, str(path.resolve().parent))
     try:
         namespace = runpy.run_path(str(path), run_name=path.stem)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise ValueError(f"{path} could not be loaded: {type(error).__name__}: {error}") from error
     if not (claims := _distinct(_claims_in(namespace))):
         raise ValueError(f"{path} holds no claim; decorate a check with proofs_checks.claim")
@@ -89,7 +89,7 @@ def get_claim(id: str) -> Claim:
 def _matching_ids(given: object) -> list[str]:
     name = str(given)
     prefix = re.compile(re.escape(name) + (r"(?!\d)" if name[-1:].isdigit() else ""), re.IGNORECASE)
-    if found := list(filter(prefix.match, _builtin_modules())):
+    if name and (found := list(filter(prefix.match, _builtin_modules()))):
         return found
     near = difflib.get_close_matches(name.upper(), _builtin_modules())
     hint = f"the nearest are {', '.join(near)}" if near else "ids look like LM-4.3 or DLS-12"

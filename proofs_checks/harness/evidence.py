@@ -9,7 +9,7 @@ import flint
 import numpy as np
 import sympy
 
-from .identities import disagreement, free_names, nonnegative_everywhere
+from .identities import disagreement, free_ranges, is_empty, nonnegative_everywhere
 from .results import Counterexample, Measurement, Step, Sweep, brief
 from .typesetting import typeset
 from .values import Unsettled, approximate, entries, is_at_most, is_rigorous, plain, real
@@ -48,7 +48,7 @@ class Evidence:
         self.rng = np.random.default_rng(seed)
         self.drawn: dict[str, Any] = {}
         self.argument: list[Step] = []
-        self.free: set[str] = set()
+        self.free: dict[str, set[str]] = {}  # what every step assumes of each name
         self.instances: list[dict[str, Any]] = []
         self.rigorous = True
         self.binomial_tests = 0
@@ -79,7 +79,7 @@ class Evidence:
         """Induction on the parameter named `over`, whose base case and step are both identities."""
         self.step(f"{why} (base case in {over})", *base)
         self.step(f"{why} (step in {over})", *step)
-        self.free.add(over)
+        self.free.setdefault(over, set())
 
     # Instances. Rationals and balls can certify; one float among them leaves the claim `tested`.
 
@@ -87,7 +87,8 @@ class Evidence:
         """Exact numbers, polynomials, expressions, or collections of them, are equal."""
         if (witness := disagreement(left, right)) is not None:
             self._refute(what, left, "=", right, where | witness)
-        self._support(where, rigorous=True)
+        if not is_empty(left):
+            self._support(where, rigorous=True)
 
     def unequal(self, left: Any, right: Any, what: str = "", /, **where: Any) -> None:
         """Exact objects differ."""
@@ -199,7 +200,8 @@ class Evidence:
         if (witness := decide()) is not None:
             self._refute(why, left, relation, right, witness, in_argument=True)
         self.argument.append(Step(why, typeset(left, relation, right)))
-        self.free |= free_names(left) | free_names(right)
+        for name, assumed in free_ranges([left, right]):
+            self.free[name] = self.free.get(name, assumed) & assumed
 
     def _support(self, where: dict[str, Any], rigorous: bool) -> None:
         self.instances.append(self.drawn | where)

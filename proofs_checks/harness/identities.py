@@ -51,16 +51,24 @@ def nonnegative_everywhere(expression: sympy.Expr) -> Witness | None:
     raise Unsettled(f"{expression} is not visibly non-negative; write it as a sum of such terms")
 
 
-def free_names(value: Any) -> set[str]:
-    """The symbols and undetermined functions in an exact object."""
+def free_ranges(value: Any) -> Iterator[tuple[str, set[str]]]:
+    """The symbols and undetermined functions in an exact object, each with what is assumed of it."""
     value = _unwrapped(value)
     if isinstance(value, list):
-        return set().union(*map(free_names, value))
-    if isinstance(value, sympy.Basic):
-        return {str(s) for s in value.free_symbols} | {f.name for f in value.atoms(AppliedUndef)}
-    if isinstance(value, flint.fmpq_mpoly | flint.fmpz_mpoly):
-        return {name for name, d in zip(value.context().names(), value.degrees(), strict=True) if d > 0}
-    return set()
+        for entry in value:
+            yield from free_ranges(entry)
+    elif isinstance(value, sympy.Basic):
+        for s in value.free_symbols:
+            yield str(s), {fact for fact, holds in s.assumptions0.items() if holds}
+        yield from ((f.name, set()) for f in value.atoms(AppliedUndef))
+    elif isinstance(value, flint.fmpq_mpoly | flint.fmpz_mpoly):
+        degrees = zip(value.context().names(), value.degrees(), strict=True)
+        yield from ((name, set()) for name, degree in degrees if degree > 0)
+
+
+def is_empty(value: Any) -> bool:
+    """Whether it is a collection with nothing in it, whose equality supports nothing."""
+    return isinstance(value := _unwrapped(value), list | dict) and not value
 
 
 def _unwrapped(value: Any) -> Any:

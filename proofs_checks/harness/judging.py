@@ -69,7 +69,9 @@ def judge(claim: Claim, seed: int, thorough: bool, changes: Settings) -> Result:
         evidence.comparisons,
     )
     result.argument, result.sweeps = evidence.argument, evidence.sweeps
-    result.measurements = list(evidence.measurements.values())
+    # The slack of the instances before a counterexample would read as if the bound held.
+    measured = evidence.measurements.values()
+    result.measurements = [m for m in measured if m.kind != "ratio" or result.verdict != "refuted"]
     result.seconds = time.perf_counter() - start
     return result
 
@@ -88,7 +90,7 @@ def _strength(claim: Claim, evidence: Evidence, argument_bears: bool) -> Verdict
     """The verdict of a check that held: that of its weakest evidence."""
     if not evidence.rigorous:
         return "tested"
-    general = claim.for_all and set(claim.for_all) <= evidence.free and not claim.given
+    general = claim.for_all and set(claim.for_all) <= evidence.free.keys() and not claim.given
     return "proved" if general and argument_bears else "certified"
 
 

@@ -171,4 +171,5 @@ class Result:
 
     def __repr__(self) -> str:
         detail = self.reason or self.counterexample or self.scope
-        return f"{self.id}: {self.verdict}{' once corrected' * self.corrected}; {detail}"
+        name = f"{self.id} with {describe_instance(self.changes)}" if self.changes else self.id
+        return f"{name}: {self.verdict}{' once corrected' * self.corrected}; {detail}"

@@ -12,12 +12,22 @@ from .results import Verdict, brief
 from .values import plain
 
 MOST_NAMED = 6
+KINDS = ("prime", "even", "odd", "integer", "rational")
+SIGNS = {
+    "positive": " > 0",
+    "negative": " < 0",
+    "nonnegative": " ≥ 0",
+    "nonpositive": " ≤ 0",
+    "nonzero": " ≠ 0",
+}
 
 
 def describe_scope(claim: Claim, evidence: Evidence, verdict: Verdict) -> str:
     sentences = []
     if verdict == "proved":
-        sentences.append(f"Every value of {', '.join(claim.for_all)}")
+        parameters = (_assumed(name, evidence.free[name]) for name in claim.for_all)
+        proviso = ", under the hypotheses" if claim.hypotheses else ""
+        sentences.append(f"Every value of {', '.join(parameters)}{proviso}")
     elif evidence.argument and evidence.free:
         sentences.append(f"Identities that are free in {', '.join(sorted(evidence.free))}")
     if count := len(evidence.instances):
@@ -37,6 +47,12 @@ def describe_scope(claim: Claim, evidence: Evidence, verdict: Verdict) -> str:
     if claim.restored:
         sentences.append("Rests on a restored formula")
     return " ".join(sentence.removesuffix(".") + "." for sentence in sentences)
+
+
+def _assumed(name: str, facts: set[str]) -> str:
+    """Such as "integer n ≥ 0": an argument covers only the values that its symbols may take."""
+    kind = next((f"{kind} " for kind in KINDS if kind in facts), "")
+    return kind + name + next((sign for fact, sign in SIGNS.items() if fact in facts), "")
 
 
 def _ranges(instances: list[dict[str, Any]]) -> list[str]:

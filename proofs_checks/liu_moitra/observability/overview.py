@@ -34,8 +34,8 @@ def separated_pair(change: Rational) -> tuple[Mixture, Mixture]:
 @claim(
     "LM-1.3",
     "Low Hermite moments and total variation track each other",
-    statement=r"For two mixtures of $k$ Gaussians, the distance between their first $O_k(1)$ Hermite moments "
-    "and their total variation distance agree up to logarithmic factors.",
+    statement=r"Up to logarithmic factors, two mixtures of $k$ Gaussians are as far apart in total variation "
+    "as in their lowest $O_k(1)$ Hermite moments.",
     hypotheses=["Both mixtures are in regular form"],
     restates="LM-5.1",
     scope=r"In one dimension, with the moments up to $4k-2$ and the factor $(4 + \log(1/d_{TV}))^{3k}$",

@@ -50,12 +50,15 @@ def test_pytest_makes_one_test_of_each(folder):
     [
         (["missing.py"], "no file missing.py"),
         (["empty.py"], "holds no claim"),
+        (["exits.py"], "SystemExit"),
+        ([""], "no statement has the id"),
         (["test_mine.py", "--html", "nowhere/report.html"], "nowhere"),
         (["test_mine.py", "--json", "test_mine.py"], "test_mine.py"),
     ],
 )
 def test_a_mistake_gets_one_line_before_any_work(folder, arguments, cause):
     (folder / "empty.py").touch()
+    (folder / "exits.py").write_text("raise SystemExit(0)")
     run = python(folder, "verifygmm.cli", "check", *arguments)
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (1, "", 1)
     assert cause in run.stderr

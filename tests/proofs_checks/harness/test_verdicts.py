@@ -1,5 +1,6 @@
 """A verdict is never stronger than what the check did."""
 
+import sys
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -36,6 +37,12 @@ def square(evidence, middle=2, last=1):
 )
 def test_proved_needs_an_argument_that_covers_every_parameter_and_bears_weight(for_all, variants, verdict):
     assert run(square, for_all=for_all, false_variants=variants).verdict == verdict
+
+
+def test_a_proof_s_scope_states_what_its_symbols_assume():
+    p = sympy.Symbol("p", positive=True)
+    result = run(lambda e: e.step("", abs(p) * abs(n) + x, p * n + x), for_all=["p", "n", "x"])
+    assert result.scope == "Every value of p > 0, integer n ≥ 0, x."
 
 
 def test_induction_covers_its_parameter_and_needs_its_base():
@@ -97,6 +104,9 @@ def test_a_float_spoils_a_proof():
         (lambda e: e.at_most(x, x + 1), "is a `bound`"),
         (lambda e: e.at_most(sympy.I, 1), "expected a real number"),
         (lambda e: e.at_most([], 1), "no instance met the hypotheses"),
+        (lambda e: e.equal([], []), "no instance met the hypotheses"),
+        (lambda e: e.at_most(1, 2) or 3 < 2, "returned False"),
+        (lambda e: sys.exit(0), "SystemExit"),
         (lambda e: 1 / 0, "crashed at test_verdicts.py"),
     ],
 )
@@ -192,6 +202,7 @@ def test_an_error_in_a_proof_leaves_the_statement_standing():
 def test_a_drawn_counterexample_is_shrunk():
     result = run(lambda e, m: e.at_most(m, 100), given={"m": st.integers()})
     assert result.counterexample.where == {"m": 101}
+    assert not result.measurements
 
 
 def test_hypotheses_that_nothing_meets_are_undecided():
@@ -200,7 +211,7 @@ def test_hypotheses_that_nothing_meets_are_undecided():
 
 def test_a_rerun_judges_the_changed_statement():
     record = Claim("T-1", "", square, for_all=["x"])
-    assert record.run(last=2).verdict == "refuted"
+    assert repr(record.run(last=2)).startswith("T-1 with last = 2: refuted")
     assert record.run(last=Fraction(1)).verdict == "certified"  # the argument knows nothing of this change
     with pytest.raises(ValueError, match="no parameter 'power'; it has: middle, last"):
         record.run(power=2)
