@@ -22,7 +22,7 @@ class Product:
 
     def log_density(self, x):
         return self.law.logpdf(x @ np.linalg.inv(self.matrix)).sum(axis=1) - np.log(
-            np.linalg.det(self.matrix)
+            abs(np.linalg.det(self.matrix))
         )
 
 
@@ -88,6 +88,42 @@ def test_a_broad_clump_is_not_multiplied_by_the_marginals(law):
     clean = error(truth, x)
     x[:500] = x[-1] + 0.2 * Product(stats.norm, 3).sample(500, 1)
     assert error(truth, x) < clean + 0.05 + 0.015  # its own mass, and the noise of separating it
+
+
+@pytest.mark.parametrize("d", [2, 3])
+def test_a_line_of_outliers_is_not_multiplied_by_the_marginals(d):
+    truth, rng = Product(stats.uniform, d), np.random.default_rng(1)
+    x = truth.sample(10_000, 0)
+    clean = error(truth, x)
+    x[:500] = (rng.uniform(0.2, 0.8, (500, 1)) + 0.005 * rng.standard_normal((500, d))) @ truth.matrix
+    assert error(truth, x) < clean + 0.05
+
+
+def test_many_small_clumps_are_not_multiplied_by_the_marginals():
+    truth, rng = Product(stats.lognorm(1), 2), np.random.default_rng(1)
+    x = truth.sample(200_000, 0)
+    clean = error(truth, x)
+    x[:10_000] = x[rng.integers(0, 20, 10_000)] + 0.01 * rng.standard_normal((10_000, 2))
+    assert error(truth, x) < clean + 0.05
+
+
+def test_scatter_does_not_turn_the_frame_in_six_dimensions():
+    truth = Product(stats.expon, 6)
+    truth.matrix = np.eye(6) + np.cos(np.arange(36)).reshape(6, 6) / 2
+    x = truth.sample(10_000, 0)
+    clean = error(truth, x)
+    x[:500] = np.random.default_rng(1).uniform(*np.quantile(x, [0.01, 0.99], axis=0), (500, 6))
+    assert error(truth, x) < clean + 0.05
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_bent_density_is_not_split(seed):
+    assert len(FourierDensity(random_state=0).fit(Banana(3).sample(20_000, seed)).distribution_.patches) == 1
+
+
+def test_more_rows_do_not_coarsen_the_dependent_axes():
+    x = Banana(6).sample(500_000, 0)
+    assert error(Banana(6), x) < error(Banana(6), x[:10_000]) / 2
 
 
 def test_a_jump_inside_the_range_stays_sharp_and_does_not_ring():

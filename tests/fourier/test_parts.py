@@ -14,6 +14,7 @@ from verifygmm.fourier.patches.marginal import Marginal
 from verifygmm.fourier.patches.shrinkage import refine
 from verifygmm.fourier.regions.clumps import find_clumps
 from verifygmm.fourier.regions.fence import find_fence
+from verifygmm.fourier.regions.lots import by_lot
 
 numbers = st.lists(st.floats(-1e30, 1e30), min_size=1, max_size=40).map(np.array)
 histograms = st.lists(st.tuples(st.floats(0.1, 3), st.floats(0.1, 3)), min_size=1, max_size=6)
@@ -73,6 +74,19 @@ def test_clean_tails_and_poles_are_not_taken_for_corruption(law, d):
     clumps = find_clumps(x, column_frame(x), most_rows=500)
     assert find_fence(x, 0.05).admits(x).mean() > 0.998
     assert clumps is None or clumps.admits(x).mean() > 0.995
+
+
+def test_a_pole_is_not_eaten_ball_by_ball():
+    for x in stats.arcsine.rvs(size=(10, 16_000, 1), random_state=0):
+        clumps = find_clumps(x, column_frame(x), most_rows=800)
+        assert clumps is None or clumps.admits(x).mean() > 0.998
+
+
+@pytest.mark.parametrize("step", [1, 0.01, 1e-4, 2.0**-12])
+def test_lots_are_fair_on_a_grid(step):
+    z = step * np.indices((100, 1000)).reshape(2, -1)
+    drawn = by_lot(np.full(100_000, 0.3), z).reshape(100, 1000)
+    assert drawn.mean(axis=1) == pytest.approx(0.3, abs=0.05)
 
 
 def test_a_group_heavier_than_the_contamination_is_kept():

@@ -12,6 +12,8 @@ from .regions import Region
 
 MOST_NODES = 2**17  # of the joint grid, which bounds the memory and the size of a saved model
 MOST_CELLS = 128  # along one of its axes
+SPARE_NODES = 27  # across the independent axes, if others are dependent
+TAIL_SHARE = 0.75  # over the square of an axis's cells
 
 
 class Counts(NamedTuple):
@@ -28,7 +30,9 @@ class Binning:
     Attributes
     ----------
     edges : list of d ndarrays
-        Of the fine cells. Each cell of the joint grid is a run of equally many of them.
+        Of the fine cells.
+    joint_edges : list of d ndarrays
+        The indices of those that are also edges of the joint grid.
     shape : tuple of d ints
         Of the joint grid.
     walled : ndarray of shape (d, 2)
@@ -45,16 +49,18 @@ class Binning:
         ranges = np.where(self.walled, limits, region.view.ranges())
         ranges += [-1e-14, 1e-14] * (1 + np.abs(ranges))  # keeps the extreme rows inside
 
-        n_cells = np.clip(5 * n_rows**0.4, 256, 4096)
-        runs = [2 ** round(np.log2(n_cells / size)) for size in self.shape]
-        self.edges = list(map(adaptive_edges, ordered, *ranges.T, np.multiply(runs, self.shape)))
+        n_cells = 2 ** round(np.log2(np.clip(5 * n_rows**0.4, 256, 4096)))
+        self.edges = [
+            adaptive_edges(z, low, high, n_cells) for z, (low, high) in zip(ordered, ranges, strict=True)
+        ]
+        self.joint_edges = list(map(_joint_edges, self.edges, ordered, self.shape))
         self._locators = [Locator(edges) for edges in self.edges]
         # What each fine cell adds to a row's flat index in the joint grid. Out of range, it overshoots.
         self._size = int(np.prod(self.shape))
         strides = self._size // np.cumprod(self.shape)
         self._offsets = [
-            np.concatenate([[self._size], np.repeat(np.arange(size) * stride, run), [self._size]])
-            for size, stride, run in zip(self.shape, strides, runs, strict=True)
+            np.concatenate([[self._size], np.repeat(np.arange(size) * stride, np.diff(at)), [self._size]])
+            for size, stride, at in zip(self.shape, strides, self.joint_edges, strict=True)
         ]
 
     def count(self, x: Array, weights: Array) -> Counts:
@@ -76,12 +82,24 @@ def _histogram(cells: IntArray, weights: Array, size: int) -> Array:
     return np.bincount(cells, weights, size).astype(float, copy=False)  # of no rows, it would be integers
 
 
+def _joint_edges(edges: Array, ordered: Array, size: int) -> IntArray:
+    """Which `size` + 1 of the fine edges bound the joint cells. The end cells take the thin tails as well."""
+    tail = int(TAIL_SHARE * len(ordered) / size**2)
+    first, last = edges.searchsorted(ordered[[tail, -1 - tail]])
+    if last - first < size:
+        first, last = 1, len(edges) - 1
+    at = np.linspace(first - 1, last, size + 1).round().astype(int)
+    at[[0, -1]] = 0, len(edges) - 1
+    return at
+
+
 def _grid_shape(dependent: np.ndarray, n_rows: float, n_sampled: int) -> tuple[int, ...]:
     """Spend the nodes on the dependent axes. The others get a few, for what a sample is too small to see."""
     if len(dependent) == 1:
         return (1,)
     nodes, m = min(MOST_NODES, 64 * n_rows), max(1, dependent.sum())
-    few = max(2, int(min(np.sqrt(n_rows / n_sampled), nodes ** (1 / len(dependent)) - 1)))
+    spare = (SPARE_NODES if dependent.any() else nodes) ** (1 / max(1, np.sum(~dependent))) - 1
+    few = 2 if dependent.all() else max(2, int(min(np.sqrt(n_rows / n_sampled), spare)))
     affordable = (nodes / (few + 1) ** (len(dependent) - m)) ** (1 / m) - 1
     many = prev_fast_len(max(few, int(min(affordable, MOST_CELLS, 4 * n_rows ** (1 / (m + 2))))))
     return tuple(many if is_dependent else few for is_dependent in dependent)

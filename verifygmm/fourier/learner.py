@@ -87,7 +87,7 @@ def _smooth(binning: Binning, counts: Counts, worth: Array) -> Patch:
     if len(marginals) == 1:
         return Patch(frame, marginals, None)
     nodes = []
-    for marginal, edges, size in zip(marginals, binning.edges, binning.shape, strict=True):
-        levels = marginal.cdf(edges[:: (len(edges) - 1) // size])
+    for marginal, edges, at in zip(marginals, binning.edges, binning.joint_edges, strict=True):
+        levels = marginal.cdf(edges[at])
         nodes.append(np.concatenate([[0], levels[1:-1], [1]]))
     return Patch(frame, marginals, learn_copula(counts.joint * worth.max(), nodes))

@@ -13,9 +13,9 @@ from ..frame import Frame
 LEAST_ROWS = 10
 MOST_CLUMPS = 32
 CONTRAST = 3  # a clump is this many times as dense as the peak of a normal law with the sample's spread
-ISOLATION = (
-    0.35  # doubling its radius adds at most this share of its rows, or twice that beyond one dimension
-)
+# Doubling a clump's radius adds at most this share of its rows: on a line, and in more dimensions.
+# The first is below the 0.22 that a ball beside a pole x^(-1/2) can add.
+ISOLATION = 0.2, 0.7
 SIGNIFICANCE = 4  # standard errors
 OCTAVES = 30  # how far below the sample's spread a clump is looked for
 RADII = 2.0 ** np.arange(-OCTAVES, 4, 0.5)
@@ -96,7 +96,7 @@ def _isolated_ball(squares: Array, d: int, copies: float) -> tuple[float, float]
     # So it does around a pole, but there a core of a sixteenth of the radius holds much of the ball.
     noise = np.sqrt(copies * added)
     excess = ball - added / (2**d - 1)
-    isolated = (added + 2 * noise < min(d, 2) * ISOLATION * ball) & (5 * d * core < ball)
+    isolated = (added + 2 * noise < ISOLATION[d > 1] * ball) & (5 * d * core < ball)
     isolated &= excess > SIGNIFICANCE * np.sqrt(copies * ball)
     first, radii = isolated.argmax(), RADII[8:]
     density = ball[first] / len(squares) / (2 * radii[first]) ** d

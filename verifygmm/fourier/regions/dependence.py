@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Array, IntArray
-from ..cells import Locator
+from .bins import Bins
 from .views import View
 
 MOST_BINS = 32
@@ -31,21 +31,15 @@ class BinnedSample:
     """
 
     def __init__(self, x: Array, view: View, n_effective: float) -> None:
-        self.frame, ordered = view
+        self.view = view
         self.size = k = min(max(2 ** round(0.375 * np.log2(n_effective)), 8), MOST_BINS)
-        self._levels = np.sin(np.arange(1, k) * np.pi / (2 * k)) ** 2
-        self._locators = [Locator(edges) for edges in ordered[:, (len(x) * self._levels).astype(int)]]
-        self.bins = self.locate(self.frame.coordinates(x))
-
-    def locate(self, z: Array) -> IntArray:
-        """The bins of points of shape (d, n)."""
-        return np.array(list(map(Locator.__call__, self._locators, z)))
+        self.bins = Bins(view, levels(k)).locate(view.frame.coordinates(x))
 
     def dependent_axes(self) -> np.ndarray:
         """The coordinates that a chi-squared test, at any resolution, finds dependent on another."""
         pairs, _, tables = self._pair_tables(self.bins, self.size)
         # A halo is too faint for those tests, but its rows are extreme in several coordinates at once.
-        ends = np.searchsorted(self._levels, EXTREME_SHARE) + 1
+        ends = np.searchsorted(levels(self.size), EXTREME_SHARE) + 1
         extreme = np.r_[:ends, -ends:0]
         both, by_chance = (
             t[:, extreme[:, None], extreme].sum(axis=(1, 2)) for t in (tables, _product(tables))
@@ -72,6 +66,11 @@ class BinnedSample:
         pairs = np.array(list(combinations(range(len(bins)), 2)))
         cells = [k * bins[i] + bins[j] for i, j in pairs]
         return pairs, cells, np.reshape([np.bincount(c, minlength=k * k) for c in cells], (-1, k, k))
+
+
+def levels(k: int) -> Array:
+    """The quantile levels between `k` bins."""
+    return np.sin(np.arange(1, k) * np.pi / (2 * k)) ** 2
 
 
 def _product(tables: IntArray) -> Array:

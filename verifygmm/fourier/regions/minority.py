@@ -10,33 +10,40 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array, IntArray
-from .dependence import BinnedSample
+from .bins import Bins
+from .dependence import BinnedSample, levels
 from .lots import by_lot
 
 STEPS = 20
 PRICE = 1  # of a parameter, in log likelihood; noise alone gains less
-SLACK = 1.5  # a minority's estimated share may be this many times its limit
+CAP = 1.2  # EM holds the minority's share within this multiple of its limit,
+SLACK = 1.35  # and gives up if the rows ask for more than this one
+SUBDIVISION = 4
 
 
 class Minority(NamedTuple):
-    """The odds that a row is in the minority: a product of one factor for its bin in each coordinate."""
+    """The odds that a row is in the minority: a product of one factor for its bin in each coordinate.
 
-    sample: BinnedSample
+    `shares` is the chance of it for each row of the sample, and `gain` is in log likelihood.
+    """
+
+    bins: Bins
     factors: Array
-
-    def shares(self) -> Array:
-        """The chance that each row of the sample is in the minority."""
-        odds = _odds(self.factors, self.sample.bins)
-        return odds / (1 + odds)
+    shares: Array
+    gain: float
 
     def admits(self, x: Array) -> np.ndarray:
         """Which rows go to the bulk."""
-        z = self.sample.frame.coordinates(x)
-        return by_lot(1 / (1 + _odds(self.factors, self.sample.locate(z))), z[0])
+        z = self.bins.frame.coordinates(x)
+        return by_lot(1 / (1 + _odds(self.factors, self.bins.locate(z))), z)
 
 
 def find_minority(
-    sample: BinnedSample, most_share: float, copies: float = 1, shares: Array | None = None
+    sample: BinnedSample,
+    most_share: float,
+    copies: float = 1,
+    shares: Array | None = None,
+    slack: float = SLACK,
 ) -> Minority | None:
     """The lighter of two groups that each have independent coordinates, if it is light and is not noise.
 
@@ -48,7 +55,7 @@ def find_minority(
     >>> from verifygmm.fourier.regions.views import View
     >>> x = np.random.default_rng(0).standard_normal((4000, 3))
     >>> x[:200] = 1 + x[:200] / 5
-    >>> shares = find_minority(BinnedSample(x, View.of(x), len(x)), 0.05).shares()
+    >>> shares = find_minority(BinnedSample(x, View.of(x), len(x)), 0.05).shares
     >>> shares[:200].mean().round(1).item(), shares[200:].mean().round(1).item()
     (0.8, 0.0)
     """
@@ -60,15 +67,21 @@ def find_minority(
     totals = np.array([np.bincount(bins, minlength=k) for bins in sample.bins]) + 0.002
     for _ in range(STEPS):
         light = np.array([np.bincount(bins, shares, k) for bins in sample.bins]) + 0.0001
-        share = light[0].sum() / n
-        if share > SLACK * most_share:
+        if light[0].sum() > slack * most_share * n:
             return None
-        minority = Minority(sample, light / (totals - light) * (1 / share - 1) ** (1 - 1 / d))
-        shares = minority.shares()
+        light *= min(1, CAP * most_share * n / light[0].sum())
+        share = light[0].sum() / n
+        factors = light / (totals - light) * (1 / share - 1) ** (1 - 1 / d)
+        odds = _odds(factors, sample.bins)
+        shares = odds / (1 + odds)
     # The log likelihood of the two groups, less that of one.
-    gain = np.log1p(_odds(minority.factors, sample.bins)).sum()
-    gain += np.vdot(totals, np.log1p(-light / totals)) - (d - 1) * n * np.log1p(-share)
-    return minority if gain > PRICE * copies * d * k else None
+    gain = np.log1p(odds).sum() + np.vdot(totals, np.log1p(-light / totals)) - (d - 1) * n * np.log1p(-share)
+    if gain <= PRICE * copies * d * k:
+        return None
+    # Steps in the odds would leave cliffs in both groups, so the factors are joined by lines.
+    places = (np.arange(SUBDIVISION * k) + 0.5) / SUBDIVISION - 0.5
+    joined = np.array([np.interp(places, np.arange(k), row) for row in factors])
+    return Minority(Bins(sample.view, levels(SUBDIVISION * k)), joined, shares, gain / copies)
 
 
 def _odds(factors: Array, bins: IntArray) -> Array:

@@ -9,14 +9,16 @@ from ..frame import select
 from .clumps import find_clumps
 from .dependence import BinnedSample
 from .fence import find_fence
-from .minority import Minority, find_minority
+from .minority import CAP, SLACK, Minority, find_minority
+from .streaks import Streaks, find_streaks
 from .valleys import Wall, find_valley
 from .views import View, ranked_views
 
 LEAST_SHARE = 0.02  # of the sample, on either side of a valley
 LEAST_ROWS_PER_COLUMN = 5
 MOST_GROUPS = 12
-MOST_MINORITY = 0.2
+LIGHT_SHARES = 0.05, 0.2  # the least and the most that a group which overlaps the bulk is allowed
+MOST_RESOLVED = 3  # dependent coordinates that a joint grid can follow closely
 VALLEY_DEPTH = 3.5  # both sides of a cut are this many times as dense as the place that it cuts
 GULF_DEPTH = 50  # so deep a valley is cut before outliers and frames are looked for
 
@@ -62,6 +64,7 @@ class Partition:
         self._cuts: list[tuple[int, Border]] = []
         self._bounded, self._copies, self._spare_rows = bounded, max(1, n / n_effective), corrupted * n
         self._least_rows = int(max(LEAST_SHARE * n, LEAST_ROWS_PER_COLUMN * d * self._copies))
+        self._light_rows = max(corrupted, LIGHT_SHARES[0]) * n
         self._pending = [(0, np.asfortranarray(sample))]
         self._groups = 1
         while self._pending:
@@ -103,24 +106,40 @@ class Partition:
             self._groups += 1
             return
 
-        region = self._region(x, views[0])
-        minority = self._minority(region) if region.dependent.any() else None
-        if minority and (sides := self._cut(part, x, minority)):
-            self.regions |= {side: self._region(rows, self._best_view(rows)) for side, rows in sides}
-        else:
-            self.regions[part] = region
+        self._separate(part, self._region(x, views[0]))
 
-    def _minority(self, region: Region) -> Minority | None:
+    def _separate(self, part: int, region: Region) -> None:
+        """Add the regions of a connected part: the light groups that overlap its bulk, and the bulk."""
+        share = min(self._light_rows / len(region.sample), LIGHT_SHARES[1])
+        enough = share * len(region.sample) >= 2 * LEAST_ROWS_PER_COLUMN * len(self._bounded) * self._copies
+        finders = [self._streaks, self._minority] if enough else []
+        while region.dependent.any():
+            found = {find: border for find in finders if (border := find(region, share))}
+            best = max(found, key=lambda find: found[find].gain, default=None)
+            if best is None or not (sides := self._cut(part, region.sample, found[best])):
+                break
+            (part, region), light = ((side, self._region(x, self._best_view(x))) for side, x in sides)
+            self.regions.update([light])
+            finders.remove(best)
+        self.regions[part] = region
+
+    def _streaks(self, region: Region, share: float) -> Streaks | Minority | None:
+        return find_streaks(region.sample, region.view, SLACK * share, self._copies)
+
+    def _minority(self, region: Region, share: float) -> Streaks | Minority | None:
         """A minority turns the frame, so it is fitted once more in the frame of the rows without it."""
         x, n_effective = region.sample, len(region.sample) / self._copies
-        share = min(self._spare_rows / len(x), MOST_MINORITY)
-        if share * n_effective < 2 * LEAST_ROWS_PER_COLUMN * x.shape[1]:
-            return None
-        rough = find_minority(BinnedSample(x, region.view, n_effective), share, self._copies)
+        # Where the copula would be coarse, even part of a heavy group is better fitted apart.
+        coarse = region.dependent.sum() > MOST_RESOLVED
+        slack = np.inf if coarse else SLACK
+        rough = find_minority(BinnedSample(x, region.view, n_effective), share, self._copies, slack=slack)
         if not rough or not varies(bulk := select(x, rough.admits(x))):
             return None
-        view = View.of(x, self._best_view(bulk).frame)
-        return find_minority(BinnedSample(x, view, n_effective), share, self._copies, rough.shares())
+        rest = self._region(bulk, self._best_view(bulk))
+        if rest.dependent.any() and not coarse:  # a minority that keeps growing is then the bulk's own shape
+            slack = CAP
+        sample = BinnedSample(x, View.of(x, rest.view.frame), n_effective)
+        return find_minority(sample, share, self._copies, rough.shares, slack)
 
     def _valley(self, views: list[View], depth: float, least_rows: int = 0) -> Wall | None:
         if self._groups == MOST_GROUPS:

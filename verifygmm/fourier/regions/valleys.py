@@ -24,7 +24,7 @@ class Wall(NamedTuple):
             if not self.width:
                 return heights > self.offset
             ramp = ((heights - self.offset) / self.width + 0.5).clip(0, 1)
-        return by_lot(ramp * ramp * (3 - 2 * ramp), ramp)
+        return by_lot(ramp * ramp * (3 - 2 * ramp), ramp[None])
 
 
 def find_valley(views: list[View], least_rows: int, depth: float, copies: float = 1) -> Wall | None:
