@@ -9,7 +9,7 @@ from ..frame import select
 from .clumps import find_clumps
 from .dependence import BinnedSample
 from .fence import find_fence
-from .minority import CAP, SLACK, Minority, find_minority
+from .minority import SLACK, Minority, find_minority
 from .streaks import Streaks, find_streaks
 from .valleys import Wall, find_valley
 from .views import View, ranked_views
@@ -20,6 +20,7 @@ MOST_GROUPS = 12
 LIGHT_SHARES = 0.05, 0.2  # the least and the most that a group which overlaps the bulk is allowed
 MOST_RESOLVED = 3  # dependent coordinates that a joint grid can follow closely
 VALLEY_DEPTH = 3.5  # both sides of a cut are this many times as dense as the place that it cuts
+DIP_DEPTH = 1.7  # enough among three dependent coordinates, since each side may have a better frame
 GULF_DEPTH = 50  # so deep a valley is cut before outliers and frames are looked for
 
 
@@ -73,11 +74,12 @@ class Partition:
     def split(self, x: Array, weights: Array) -> list[tuple[Array, Array]]:
         """The rows of each region, with their weights."""
         parts = [(np.asfortranarray(x), weights)]
+        even = bool(self._cuts) and (weights == weights[:1]).all()  # then any of the weights will do
         for parent, border in self._cuts:
             x, weights = parts[parent]
             admitted = border.admits(x)
             for rows in np.flatnonzero(admitted), np.flatnonzero(~admitted):
-                parts.append((x.T.take(rows, axis=1).T, weights.take(rows)))
+                parts.append((x.T.take(rows, axis=1).T, weights[: len(rows)] if even else weights.take(rows)))
         return [parts[part] for part in self.regions]
 
     def _examine(self, part: int, x: Array) -> None:
@@ -100,13 +102,18 @@ class Partition:
             self._pending.append((self._add_cut(part, clumps), rest))
             return
 
-        wall = gulf or self._valley(views, VALLEY_DEPTH)
-        if wall and (sides := self._cut(part, x, wall)):
-            self._pending += sides
-            self._groups += 1
+        if self._divide(part, x, gulf or self._valley(views, VALLEY_DEPTH)):
             return
+        region = self._region(x, views[0])
+        if not (region.dependent.sum() > 2 and self._divide(part, x, self._valley(views, DIP_DEPTH))):
+            self._separate(part, region)
 
-        self._separate(part, self._region(x, views[0]))
+    def _divide(self, part: int, x: Array, wall: Wall | None) -> bool:
+        """Whether a wall cuts the part into two groups, which then wait to be examined."""
+        sides = self._cut(part, x, wall) if wall else []
+        self._pending += sides
+        self._groups += bool(sides)
+        return bool(sides)
 
     def _separate(self, part: int, region: Region) -> None:
         """Add the regions of a connected part: the light groups that overlap its bulk, and the bulk."""
@@ -136,8 +143,8 @@ class Partition:
         if not rough or not varies(bulk := select(x, rough.admits(x))):
             return None
         rest = self._region(bulk, self._best_view(bulk))
-        if rest.dependent.any() and not coarse:  # a minority that keeps growing is then the bulk's own shape
-            slack = CAP
+        if rest.dependent.any() and not coarse:  # a heavier minority is then the bulk's own shape
+            slack = 1
         sample = BinnedSample(x, View.of(x, rest.view.frame), n_effective)
         return find_minority(sample, share, self._copies, rough.shares, slack)
 
