@@ -68,6 +68,14 @@ def test_an_attack_adds_less_than_its_share(name, attack):
     assert model.corrupted_share_ <= EPSILON + 1e-9
 
 
+@pytest.mark.parametrize("seed", [2, 3, 7])
+def test_overlapping_components_do_not_bend_to_a_mirrored_tail(seed):
+    shapes = [np.diag([1.5, 0.6, 1]), np.diag([0.6, 1.5, 0.7])]
+    truth = GaussianMixture([0.6, 0.4], [[0, 0, 0], [1.2, 0.5, 0]], shapes)
+    corrupted = strong_contamination(truth.sample(30_000, 0), 0.1, MirroredTail(), seed).rows
+    assert error(fit(corrupted, 2, contamination=0.1), truth) < 0.1
+
+
 def test_many_clumps_are_found_in_many_columns():
     truth = GaussianMixture([1], np.zeros((1, 20)), [np.eye(20)])
     x = truth.sample(20_000, 0)

@@ -1,13 +1,17 @@
 """One histogram of rows held against the model's: which bins to trust, and how much of each is genuine."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import chdtrc, kl_div
 
 from ..arrays import Array
 
-DOUBT = 4.0  # the deviance at which a bin is half trusted: two standard errors
 SIGNIFICANCE = 1e-4
 RUNS = 10  # of neighbouring bins, in which a smooth departure adds up
+DOUBT = 4.0  # the deviance at which a bin is half trusted: two standard errors
+CONDEMNING = 2  # times that deviance, which noise seldom reaches
+OWN_TAIL = 0.45  # the largest share of the expected rows that one tail may hold
 MEDIAN_DEVIANCE = 0.455  # of a bin that holds only noise
 
 
@@ -42,19 +46,27 @@ class Comparison:
         ]
         return bool(min(tails) < SIGNIFICANCE)
 
-    def trust(self, surplus_leniency: float = 1.0, deficit_leniency: float = 1.0) -> Array:
+    def trust(
+        self, surplus_leniency: float = 1.0, deficit_leniency: float = 1.0, tail_bins: Sequence[int] = (0, 0)
+    ) -> Array:
         """For each bin, a weight that falls from 1 to 0 as it departs further than the others do.
 
         While the model is rough every bin is off, and only gross departures lose trust. As it improves, the
-        bar drops to the sampling noise. The leniencies multiply it.
+        bar drops to the sampling noise. The leniencies multiply it. Among the `tail_bins` at each end, one
+        that is clearly off condemns those beyond it: a model can bend to fit the rest of a corrupted tail.
         """
         overlap = np.minimum(self.observed, self.expected)
         roughness = max(0.0, _median((self.deviances / MEDIAN_DEVIANCE - 1) / self.expected, overlap))
         leniency = np.where(self.observed > self.expected, surplus_leniency, deficit_leniency)
         doubt = self.deviances / (DOUBT * leniency * (1 + roughness * overlap))
         # Corruption seldom stops at the edge of a bin.
-        spilt = np.convolve(doubt, [0.25, 0.5, 0.25], "same")
-        return 1 / (1 + np.maximum(doubt, spilt) ** 2)
+        doubt = np.maximum(doubt, np.convolve(doubt, [0.25, 0.5, 0.25], "same"))
+        for n_bins, inwards in zip(tail_bins, (1, -1), strict=True):
+            # A tail of the mixture may hold a whole component, which must keep its middle.
+            own_bins = np.searchsorted(self.expected[::inwards].cumsum(), OWN_TAIL * self.expected.sum())
+            tail = doubt[::inwards][: min(n_bins, own_bins)][::-1]
+            np.maximum(tail, np.maximum.accumulate(tail * (tail > CONDEMNING)), out=tail)
+        return 1 / (1 + doubt**2)
 
     def genuine(self, trust: Array) -> Array:
         """The clean share of each bin's rows: where it is not trusted, as many as the model expects."""

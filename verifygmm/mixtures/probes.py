@@ -12,6 +12,7 @@ from .histograms import Comparison
 from .pursuit import clump_centres, sharpened, unusual_directions, unusual_quadratic
 
 SPAN = 3.3  # bins cover this many standard deviations on each side, and the outermost two are open
+SCALING_GHOSTS = 1024  # enough to place the bins
 BEYOND_ALL = 10.0  # the distance from a point this far along an axis is the coordinate, shifted
 
 
@@ -40,6 +41,12 @@ class Probe:
         """The bin of each column of an array of shape (d, n)."""
         positions = (self.distances(columns) - self.lowest) / self.width
         return np.clip(positions, 0, self.n_bins - 1).astype(np.intp)
+
+    def covering(self, columns: Array) -> "Probe":
+        """With more bins of the same width, up to as many again on each side, to span nearly all columns."""
+        ends = (np.quantile(self.distances(columns), [0.001, 0.999]) - self.lowest) / self.width
+        first, end = np.clip(ends, [-self.n_bins, self.n_bins], [0, 2 * self.n_bins]).astype(int).tolist()
+        return replace(self, lowest=self.lowest + first * self.width, n_bins=end - first)
 
 
 class Points(NamedTuple):
@@ -75,7 +82,7 @@ def telling_probes(rows: Points, ghosts: Points, rng: np.random.Generator) -> It
         return
     n_bins = int(np.clip(1.2 * size ** (1 / 3), 6, 40))
     for probe, is_fitted in _proposals(rows, rows.only(seen).repaired(ghosts), rng):
-        usual = probe.distances(ghosts.columns[:, :1024])
+        usual = probe.distances(ghosts.columns[:, :SCALING_GHOSTS])
         spread = SPAN * float(usual.std()) or 1.0
         lowest, highest = max(float(usual.mean()) - spread, 0.0), float(usual.mean()) + spread
         probe = replace(probe, lowest=lowest, width=(highest - lowest) / n_bins, n_bins=n_bins)

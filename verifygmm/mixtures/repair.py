@@ -19,13 +19,14 @@ from .convergence import Outcome, converge
 from .em import assign, maximise, moments
 from .filters import RepairFilter, Screen
 from .histograms import Comparison
-from .probes import Points, Probe, telling_probes
+from .probes import SCALING_GHOSTS, Points, Probe, telling_probes
 from .sample import Sample
 
 SEARCHES = 5
 STEPS_BETWEEN_SEARCHES = 24
 SLACK = 1.05  # the mass of the repairs is an estimate, and the right ones may use the whole budget
 NEIGHBOURLY = 1e-3  # the overlap from which two components watch each other's probes
+TAIL_BUDGETS, MOST_TAIL = 3, 0.3  # a corrupted tail holds its own rows too
 
 
 def repair(sample: Sample, start: GaussianMixture, rng: np.random.Generator) -> tuple[Outcome, RepairFilter]:
@@ -43,17 +44,18 @@ def repair(sample: Sample, start: GaussianMixture, rng: np.random.Generator) -> 
         else:
             break
         n_steps += taken
-        if not found:
+        if converged and not found:
             break
     return Outcome(mixture, n_steps, converged), loop.verdict(mixture).filter
 
 
 class _Watch(NamedTuple):
-    """A probe, the components that watch it, and the bin of each row of the sample."""
+    """A probe, the components that watch it, each sampled row's bin, and how many bins each tail has."""
 
     probe: Probe
     watchers: IntArray
     bins: IntArray
+    tail_bins: list[int]
 
 
 class _Verdict(NamedTuple):
@@ -97,15 +99,16 @@ class _Loop:
         trusted = assignment.within(reach)
         genuine, ghost_trust = trusted.copy(), np.ones((mixture.n_components, self.normals.shape[1]))
         ghosts = cache(partial(self._ghosts, mixture))
+        surplus_leniency, deficit_leniency = self.leniency
         screens, telling = [], []
         for watch in self.watches:
-            probe, watchers, bins = watch
+            probe, watchers, bins, tail_bins = watch
             comparisons, tables = [], []
             for j in watchers:
                 ghost_bins = probe.bins(ghosts(j))
                 observed = np.bincount(bins, trusted[j] * self.counts, probe.n_bins)
                 comparison = Comparison(observed, np.bincount(ghost_bins, ghost_trust[j], probe.n_bins))
-                trust = comparison.trust(*self.leniency)
+                trust = comparison.trust(surplus_leniency, deficit_leniency, tail_bins)
                 clean = comparison.genuine(trust)
                 trusted[j] *= trust[bins]
                 genuine[j] *= clean[bins]
@@ -126,19 +129,27 @@ class _Loop:
         """Retire the probes that show nothing any more, and look for new ones. True if there are any."""
         verdict, columns = self.verdict(mixture), self.sample.x.T
         overlaps = verdict.trusted @ verdict.trusted.T
+        ghosts = [self._ghosts(mixture, j) for j in range(mixture.n_components)]
         found: list[_Watch] = []
         for j, (mean, whitener) in enumerate(zip(mixture.means, mixture.whiteners, strict=True)):
             rows = Points(columns, verdict.trusted[j] * self.counts).only(verdict.trusted[j] > 0.002)
-            ghosts = Points(self._ghosts(mixture, j), verdict.ghost_trust[j])
-            for whitened in telling_probes(
-                rows.whitened(mean, whitener), ghosts.whitened(mean, whitener), self.rng
-            ):
+            own = Points(ghosts[j], verdict.ghost_trust[j]).whitened(mean, whitener)
+            for whitened in telling_probes(rows.whitened(mean, whitener), own, self.rng):
                 probe = replace(whitened, origin=mean, matrix=whitened.matrix @ whitener)
                 # Neighbours watch it too, or they would take over the rows that this component turns away.
                 watchers = np.flatnonzero(overlaps[j] > NEIGHBOURLY * overlaps[j, j])
-                found.append(_Watch(probe, watchers, probe.bins(columns)))
+                theirs = np.hstack([ghosts[i][:, :SCALING_GHOSTS] for i in watchers])
+                found.append(self._watch(probe.covering(theirs), watchers))
         self.watches = found + verdict.telling
         return bool(found)
+
+    def _watch(self, probe: Probe, watchers: IntArray) -> _Watch:
+        sample = self.sample
+        bins = probe.bins(sample.x.T)
+        masses = np.bincount(bins, sample.weights, probe.n_bins) / sample.size
+        tail = min(TAIL_BUDGETS * sample.budget, MOST_TAIL)
+        tail_bins = [1 + int(np.searchsorted(inwards.cumsum(), tail)) for inwards in (masses, masses[::-1])]
+        return _Watch(probe, watchers, bins, tail_bins)
 
     def _ghosts(self, mixture: GaussianMixture, j: int) -> Array:
         """Draws from component j, as columns, rounded as the rows are."""
