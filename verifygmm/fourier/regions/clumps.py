@@ -13,9 +13,7 @@ from ..frame import Frame
 LEAST_ROWS = 10
 MOST_CLUMPS = 32
 CONTRAST = 3  # a clump is this many times as dense as the peak of a normal law with the sample's spread
-# Doubling a clump's radius adds at most this share of its rows: on a line, and in more dimensions.
-# The first is below the 0.22 that a ball beside a pole x^(-1/2) can add.
-ISOLATION = 0.2, 0.7
+ISOLATION = 0.44, 0.7  # the most that doubling its radius adds to its rows: on a line, and otherwise
 SIGNIFICANCE = 4  # standard errors
 OCTAVES = 30  # how far below the sample's spread a clump is looked for
 RADII = 2.0 ** np.arange(-OCTAVES, 4, 0.5)
@@ -53,7 +51,7 @@ def find_clumps(x: Array, frame: Frame, most_rows: float, copies: float = 1) -> 
     # Where there is one clump there may be more, so each earns another try.
     while misses <= len(balls) and (centre := _densest_spot(z, least)) is not None:
         squares = _squared_distances(z, centre)
-        if found := _isolated_ball(squares, len(z), copies):
+        if found := _isolated_ball(squares, z[0] > centre[0], len(z), copies):
             radius, excess = found
             most_rows -= excess
             if most_rows < 0 or len(balls) == MOST_CLUMPS:
@@ -87,11 +85,15 @@ def _densest_spot(z: Array, least: float) -> Array | None:
     return z.compress(near, axis=1).mean(axis=1) if near.any() else None
 
 
-def _isolated_ball(squares: Array, d: int, copies: float) -> tuple[float, float] | None:
+def _isolated_ball(squares: Array, above: np.ndarray, d: int, copies: float) -> tuple[float, float] | None:
     """The radius of the clump around a spot, if there is one, and the rows that it adds to the background."""
     shells = np.ceil(np.log2(np.maximum(squares / RADII[0] ** 2, 1))).astype(int)
-    inside = np.cumsum(np.bincount(shells, minlength=len(RADII))[: len(RADII)])
+    inside, upper = (
+        np.bincount(s, minlength=len(RADII))[: len(RADII)].cumsum() for s in (shells, shells[above])
+    )
     core, ball, added = inside[:-10], inside[8:-2], inside[10:] - inside[8:-2]
+    if d == 1:  # the fuller side counts for both, or a pole at the end of the support would look isolated
+        added = added + np.abs(added - 2 * (upper[10:] - upper[8:-2]))
     # Doubling a clump's radius adds less than it would along a curve, which doubles the rows.
     # So it does around a pole, but there a core of a sixteenth of the radius holds much of the ball.
     noise = np.sqrt(copies * added)

@@ -17,7 +17,7 @@ from .views import View, ranked_views
 LEAST_SHARE = 0.02  # of the sample, on either side of a valley
 LEAST_ROWS_PER_COLUMN = 5
 MOST_GROUPS = 12
-LIGHT_SHARES = 0.05, 0.2  # the least and the most that a group which overlaps the bulk is allowed
+LIGHT_SHARES = 0.01, 0.2  # the least and the most that a group which overlaps the bulk is allowed
 MOST_RESOLVED = 3  # dependent coordinates that a joint grid can follow closely
 VALLEY_DEPTH = 3.5  # both sides of a cut are this many times as dense as the place that it cuts
 DIP_DEPTH = 1.7  # enough among three dependent coordinates, since each side may have a better frame
@@ -104,9 +104,9 @@ class Partition:
 
         if self._divide(part, x, gulf or self._valley(views, VALLEY_DEPTH)):
             return
-        region = self._region(x, views[0])
-        if not (region.dependent.sum() > 2 and self._divide(part, x, self._valley(views, DIP_DEPTH))):
-            self._separate(part, region)
+        part, (x, _, dependent) = bulk = self._separate(part, self._region(x, views[0]))
+        if dependent.sum() < 3 or not self._divide(part, x, self._valley(views, DIP_DEPTH)):
+            self.regions.update([bulk])
 
     def _divide(self, part: int, x: Array, wall: Wall | None) -> bool:
         """Whether a wall cuts the part into two groups, which then wait to be examined."""
@@ -115,26 +115,28 @@ class Partition:
         self._groups += bool(sides)
         return bool(sides)
 
-    def _separate(self, part: int, region: Region) -> None:
-        """Add the regions of a connected part: the light groups that overlap its bulk, and the bulk."""
-        share = min(self._light_rows / len(region.sample), LIGHT_SHARES[1])
-        enough = share * len(region.sample) >= 2 * LEAST_ROWS_PER_COLUMN * len(self._bounded) * self._copies
+    def _separate(self, part: int, region: Region) -> tuple[int, Region]:
+        """Make a region of each light group that overlaps the bulk, and return what is left."""
+        n, d = region.sample.shape
+        share = min(self._light_rows / n, LIGHT_SHARES[1])
+        enough = d > 1 and share * n >= 2 * LEAST_ROWS_PER_COLUMN * d * self._copies
         finders = [self._streaks, self._minority] if enough else []
-        while region.dependent.any():
-            found = {find: border for find in finders if (border := find(region, share))}
-            best = max(found, key=lambda find: found[find].gain, default=None)
-            if best is None or not (sides := self._cut(part, region.sample, found[best])):
+        while found := {find: border for find in finders if (border := find(region, share))}:
+            best = max(found, key=lambda find: found[find].gain)
+            if not (sides := self._cut(part, region.sample, found[best])):
                 break
             (part, region), light = ((side, self._region(x, self._best_view(x))) for side, x in sides)
             self.regions.update([light])
             finders.remove(best)
-        self.regions[part] = region
+        return part, region
 
     def _streaks(self, region: Region, share: float) -> Streaks | Minority | None:
         return find_streaks(region.sample, region.view, SLACK * share, self._copies)
 
     def _minority(self, region: Region, share: float) -> Streaks | Minority | None:
         """A minority turns the frame, so it is fitted once more in the frame of the rows without it."""
+        if not region.dependent.any():
+            return None
         x, n_effective = region.sample, len(region.sample) / self._copies
         # Where the copula would be coarse, even part of a heavy group is better fitted apart.
         coarse = region.dependent.sum() > MOST_RESOLVED

@@ -19,7 +19,7 @@ ROWS_PER_CELL = 4
 CONTRAST = 1.5  # a crowded cell holds more than this multiple of the level around it,
 SIGNIFICANCE = 2.5  # by this many standard errors
 STEPS = 4
-LEAST_GAIN = 0.01  # in log likelihood per row and column; the edges and corners of a clean sample gain less
+LEAST_GAIN = 0.15  # in log likelihood per column and allowed row; the corners of a clean sample gain less
 NOISE_GAIN = 30
 
 
@@ -60,7 +60,7 @@ def find_streaks(x: Array, view: View, most_share: float, copies: float = 1) -> 
         level = uniform_filter(clipped, 7 if d == 2 else 3).clip(1e-3)
         clipped = np.where(counts > CONTRAST * level + SIGNIFICANCE * np.sqrt(level) + 1, level, counts)
     gain = kl_div(counts, clipped).sum()
-    if clipped.sum() < (1 - most_share) * n or gain < LEAST_GAIN * n * d + NOISE_GAIN:
+    if clipped.sum() < (1 - most_share) * n or gain < LEAST_GAIN * d * most_share * n + NOISE_GAIN:
         return None
     background = np.divide(clipped, counts, out=np.ones_like(counts), where=counts > 0)
     return Streaks(bins, background, 2 * gain)  # the local level hides part of the gain over one group
