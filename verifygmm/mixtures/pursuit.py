@@ -11,8 +11,9 @@ from scipy.special import chndtrix
 from ..arrays import Array, IntArray
 
 ITERATIONS = 8
-EDGE_WIDTHS = (0.4, 0.3, 0.25, 0.2, 0.15, 0.1, 0.1, 0.07, 0.07)  # in standard deviations
+EDGE_WIDTHS = (0.5, 0.4, 0.4, 0.3, 0.3, 0.25, 0.2, 0.2, 0.15, 0.1, 0.1, 0.07, 0.07)  # in standard deviations
 CELL, N_CELLS = 0.025, 400  # of the fine histogram in which edges are sought
+LEAST_DENSITY = 0.004  # that of N(0, 1) at 3: beyond, a few rows would pass for an edge
 NEIGHBOURS = 8  # the fewest rows that N(0, I) puts in the ball around a row that may be in a clump
 
 
@@ -58,7 +59,7 @@ def sharpened(direction: Array, z: Array, weights: Array) -> Array:
     for width in EDGE_WIDTHS if len(z) > 1 else ():
         cells = np.clip(direction @ z / CELL + N_CELLS / 2, 0, N_CELLS - 1).astype(np.intp)
         mass = np.bincount(cells, weights, N_CELLS)
-        noise = gaussian_filter1d(mass, 0.5 / CELL) + 0.05 * CELL
+        noise = gaussian_filter1d(mass, width / CELL) + LEAST_DENSITY * CELL
         slope = np.gradient(detail(detail(mass, width) / noise, width), CELL)
         gradient = z @ (weights * slope[cells])
         curvature = gradient @ direction - mass @ np.gradient(slope, CELL)
