@@ -55,6 +55,11 @@ def select(x: Array, kept: np.ndarray) -> Array:
     return x.T.compress(kept, axis=1).T
 
 
+def varies(x: Array) -> bool:
+    """Whether every column takes two values or more, as it must for the rows to have a density."""
+    return all((column != column[:1]).any() for column in x.T)
+
+
 def column_frame(x: Array) -> Frame:
     """The columns themselves, with a median near 0 and, if they are normal, a variance near 1."""
     some = x.T[:, :: 1 + len(x) // SCALING_ROWS]

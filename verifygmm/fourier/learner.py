@@ -7,8 +7,9 @@ from ..data import Rows
 from .binning import Binning, Counts
 from .cleaning import Cleaning, within
 from .copies import copy_rate, equally_weighted, tie_rate
+from .frame import varies
 from .patches import Patch, backstop, backstop_share, learn_copula, learn_marginal
-from .regions import Partition, varies
+from .regions import Partition
 
 SAMPLE_ROWS = 2**14
 BLOCK_ROWS = 2**15

@@ -1,5 +1,6 @@
 """Deciding, on a sample, which rows to set aside, how to group the others, and in which coordinates."""
 
-from .partition import Partition, Region, varies
+from .partition import Partition
+from .region import Region
 
-__all__ = ["Partition", "Region", "varies"]
+__all__ = ["Partition", "Region"]

@@ -10,14 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Array, IntArray
+from ..frame import select, varies
 from .bins import Bins
 from .dependence import BinnedSample, levels
 from .lots import by_lot
+from .region import Region
+from .views import View
 
 STEPS = 20
 PRICE = 1  # of a parameter, in log likelihood; noise alone gains less
 CAP = 1.2  # EM holds the minority's share within this multiple of its limit,
 SLACK = 1.35  # and gives up if the rows ask for more than this one
+MOST_RESOLVED = 3  # dependent coordinates that a joint grid can follow closely
 SUBDIVISION = 4
 
 
@@ -39,26 +43,41 @@ class Minority(NamedTuple):
 
 
 def find_minority(
-    sample: BinnedSample,
-    most_share: float,
-    copies: float = 1,
-    shares: Array | None = None,
-    slack: float = SLACK,
+    region: Region, most_share: float, bounded: np.ndarray, copies: float = 1
 ) -> Minority | None:
     """The lighter of two groups that each have independent coordinates, if it is light and is not noise.
 
-    They are fitted by EM, from given `shares` or from the rows that independence explains worst. Each
-    independent row may appear `copies` times. Costs O(n d²).
+    A minority turns the frame, so it is fitted once more in the frame of the rows without it. Each
+    independent row may appear `copies` times. Costs O(n d² + d n log n).
 
     Examples
     --------
-    >>> from verifygmm.fourier.regions.views import View
-    >>> x = np.random.default_rng(0).standard_normal((4000, 3))
+    >>> x, bounded = np.random.default_rng(0).standard_normal((4000, 3)), np.zeros(3, bool)
     >>> x[:200] = 1 + x[:200] / 5
-    >>> shares = find_minority(BinnedSample(x, View.of(x), len(x)), 0.05).shares
+    >>> shares = find_minority(Region.of(x, bounded), 0.05, bounded).shares
     >>> shares[:200].mean().round(1).item(), shares[200:].mean().round(1).item()
     (0.8, 0.0)
     """
+    x, view, dependent = region
+    if not dependent.any():
+        return None
+    # Where the copula would be coarse, even part of a heavy group is better fitted apart.
+    coarse = dependent.sum() > MOST_RESOLVED
+    slack = np.inf if coarse else SLACK
+    rough = _two_groups(BinnedSample(x, view, len(x) / copies), most_share, slack, copies)
+    if not rough or not varies(rest := select(x, rough.admits(x))):
+        return None
+    bulk = Region.of(rest, bounded, copies)
+    if bulk.dependent.any() and not coarse:  # a heavier minority is then the bulk's own shape
+        slack = 1
+    sample = BinnedSample(x, View.of(x, bulk.view.frame), len(x) / copies)
+    return _two_groups(sample, most_share, slack, copies, rough.shares)
+
+
+def _two_groups(
+    sample: BinnedSample, most_share: float, slack: float, copies: float, shares: Array | None = None
+) -> Minority | None:
+    """EM, from given `shares` or from the rows that independence explains worst."""
     (d, n), k = sample.bins.shape, sample.size
     if shares is None:
         surprises = sample.surprises()

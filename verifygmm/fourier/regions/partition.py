@@ -1,15 +1,16 @@
 """Cutting a sample into groups with little between them, so that each is fitted on its own scale."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
 from ...arrays import Array
-from ..frame import select
+from ..frame import select, varies
 from .clumps import find_clumps
-from .dependence import BinnedSample
 from .fence import find_fence
 from .minority import SLACK, Minority, find_minority
+from .region import Region
 from .streaks import Streaks, find_streaks
 from .valleys import Wall, find_valley
 from .views import View, ranked_views
@@ -18,7 +19,6 @@ LEAST_SHARE = 0.02  # of the sample, on either side of a valley
 LEAST_ROWS_PER_COLUMN = 5
 MOST_GROUPS = 12
 LIGHT_SHARES = 0.01, 0.2  # the least and the most that a group which overlaps the bulk is allowed
-MOST_RESOLVED = 3  # dependent coordinates that a joint grid can follow closely
 VALLEY_DEPTH = 3.5  # both sides of a cut are this many times as dense as the place that it cuts
 DIP_DEPTH = 1.7  # enough among three dependent coordinates, since each side may have a better frame
 GULF_DEPTH = 50  # so deep a valley is cut before outliers and frames are looked for
@@ -27,14 +27,6 @@ GULF_DEPTH = 50  # so deep a valley is cut before outliers and frames are looked
 class Border(Protocol):
     def admits(self, x: Array) -> np.ndarray:
         """Which rows lie on its first side."""
-
-
-class Region(NamedTuple):
-    """The sample's rows in a part of space, their best view, and which of its coordinates are dependent."""
-
-    sample: Array
-    view: View
-    dependent: np.ndarray
 
 
 class Partition:
@@ -104,9 +96,9 @@ class Partition:
 
         if self._divide(part, x, gulf or self._valley(views, VALLEY_DEPTH)):
             return
-        part, (x, _, dependent) = bulk = self._separate(part, self._region(x, views[0]))
-        if dependent.sum() < 3 or not self._divide(part, x, self._valley(views, DIP_DEPTH)):
-            self.regions.update([bulk])
+        part, bulk = self._separate(part, Region.of(x, self._bounded, self._copies, views[0]))
+        if bulk.dependent.sum() < 3 or not self._divide(part, bulk.sample, self._valley(views, DIP_DEPTH)):
+            self.regions[part] = bulk
 
     def _divide(self, part: int, x: Array, wall: Wall | None) -> bool:
         """Whether a wall cuts the part into two groups, which then wait to be examined."""
@@ -117,38 +109,22 @@ class Partition:
 
     def _separate(self, part: int, region: Region) -> tuple[int, Region]:
         """Make a region of each light group that overlaps the bulk, and return what is left."""
-        n, d = region.sample.shape
+        (n, d), bounded, copies = region.sample.shape, self._bounded, self._copies
         share = min(self._light_rows / n, LIGHT_SHARES[1])
-        enough = d > 1 and share * n >= 2 * LEAST_ROWS_PER_COLUMN * d * self._copies
-        finders = [self._streaks, self._minority] if enough else []
-        while found := {find: border for find in finders if (border := find(region, share))}:
-            best = max(found, key=lambda find: found[find].gain)
-            if not (sides := self._cut(part, region.sample, found[best])):
+        if d == 1 or share * n < 2 * LEAST_ROWS_PER_COLUMN * d * copies:
+            return part, region
+        finders: list[Callable[[Region], Streaks | Minority | None]] = [
+            lambda bulk: find_streaks(bulk.sample, bulk.view, SLACK * share, copies),
+            lambda bulk: find_minority(bulk, share, bounded, copies),
+        ]
+        while found := [(border, find) for find in finders if (border := find(region))]:
+            border, find = max(found, key=lambda pair: pair[0].gain)
+            if not (sides := self._cut(part, region.sample, border)):
                 break
-            (part, region), light = ((side, self._region(x, self._best_view(x))) for side, x in sides)
+            (part, region), light = ((side, Region.of(x, bounded, copies)) for side, x in sides)
             self.regions.update([light])
-            finders.remove(best)
+            finders.remove(find)
         return part, region
-
-    def _streaks(self, region: Region, share: float) -> Streaks | Minority | None:
-        return find_streaks(region.sample, region.view, SLACK * share, self._copies)
-
-    def _minority(self, region: Region, share: float) -> Streaks | Minority | None:
-        """A minority turns the frame, so it is fitted once more in the frame of the rows without it."""
-        if not region.dependent.any():
-            return None
-        x, n_effective = region.sample, len(region.sample) / self._copies
-        # Where the copula would be coarse, even part of a heavy group is better fitted apart.
-        coarse = region.dependent.sum() > MOST_RESOLVED
-        slack = np.inf if coarse else SLACK
-        rough = find_minority(BinnedSample(x, region.view, n_effective), share, self._copies, slack=slack)
-        if not rough or not varies(bulk := select(x, rough.admits(x))):
-            return None
-        rest = self._region(bulk, self._best_view(bulk))
-        if rest.dependent.any() and not coarse:  # a heavier minority is then the bulk's own shape
-            slack = 1
-        sample = BinnedSample(x, View.of(x, rest.view.frame), n_effective)
-        return find_minority(sample, share, self._copies, rough.shares, slack)
 
     def _valley(self, views: list[View], depth: float, least_rows: int = 0) -> Wall | None:
         if self._groups == MOST_GROUPS:
@@ -164,16 +140,3 @@ class Partition:
     def _add_cut(self, part: int, border: Border) -> int:
         self._cuts.append((part, border))
         return 2 * len(self._cuts) - 1
-
-    def _best_view(self, x: Array) -> View:
-        return ranked_views(x, View.of(x), self._bounded, len(x) / self._copies)[0]
-
-    def _region(self, x: Array, view: View) -> Region:
-        if x.shape[1] == 1:
-            return Region(x, view, np.zeros(1, bool))
-        return Region(x, view, BinnedSample(x, view, len(x) / self._copies).dependent_axes())
-
-
-def varies(x: Array) -> bool:
-    """Whether every column takes two values or more, as it must for the rows to have a density."""
-    return all((column != column[:1]).any() for column in x.T)
