@@ -99,18 +99,20 @@ def test_a_line_of_outliers_is_not_multiplied_by_the_marginals(d):
     assert error(truth, x) < clean + 0.05
 
 
-def test_many_small_clumps_are_not_multiplied_by_the_marginals():
+@pytest.mark.parametrize("seed", range(3))
+def test_many_small_clumps_are_not_multiplied_by_the_marginals(seed):
     truth, rng = Product(stats.lognorm(1), 2), np.random.default_rng(1)
-    x = truth.sample(200_000, 0)
+    x = truth.sample(200_000, seed)
     clean = error(truth, x)
-    x[:10_000] = x[rng.integers(0, 20, 10_000)] + 0.01 * rng.standard_normal((10_000, 2))
+    x[:10_000] = x[rng.integers(0, 20, 10_000)] + 0.015 * rng.standard_normal((10_000, 2))
     assert error(truth, x) < clean + 0.05
 
 
-def test_scatter_does_not_turn_the_frame_in_six_dimensions():
-    truth = Product(stats.expon, 6)
+@pytest.mark.parametrize("seed", [0, 10, 14])  # in the last two, the first frame is far off
+def test_scatter_does_not_turn_the_frame_in_six_dimensions(seed):
+    truth = Product(stats.triang(0.2), 6)
     truth.matrix = np.eye(6) + np.cos(np.arange(36)).reshape(6, 6) / 2
-    x = truth.sample(10_000, 0)
+    x = truth.sample(10_000, seed)
     clean = error(truth, x)
     x[:500] = np.random.default_rng(1).uniform(*np.quantile(x, [0.01, 0.99], axis=0), (500, 6))
     assert error(truth, x) < clean + 0.05
