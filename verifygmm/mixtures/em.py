@@ -11,7 +11,8 @@ from ..distributions.mixture import FARTHEST, scaled_exponentials
 from .floors import Floors, stiffened
 
 NEGLIGIBLE = 1e-10
-CACHE_CELLS = 2**17
+LEAST_SHARE = 1e-16  # of a row; less is lost in rounding, and may be subnormal, which is slow
+CACHE_CELLS = 2**18
 
 
 class Assignment(NamedTuple):
@@ -79,11 +80,16 @@ def moments(x: Array, shares: Array, centres: Array) -> Moments:
     """
     k, d = centres.shape
     first, second = np.zeros((k, d)), np.zeros((k, d, d))
-    shares = shares * (shares > 1e-100)  # products with the rest would be subnormal, which is slow
+    counted = shares > LEAST_SHARE
+    shares = shares * counted
     for rows, columns in _blocks(x, 2):
         # One by one, since `@` holds the interpreter's lock when its result is small, and `np.dot` does not.
         for j, own in enumerate(shares[:, rows]):
-            centred = columns - centres[j, :, None]
+            # Where components lie apart, each has a share in few of the rows.
+            chosen = np.flatnonzero(counted[j, rows])
+            sparse = 2 * len(chosen) < len(own)
+            centred = (columns.take(chosen, axis=1) if sparse else columns) - centres[j, :, None]
+            own = own.take(chosen) if sparse else own
             first[j] += np.dot(centred, own)
             second[j] += np.dot(centred * own, centred.T)
     return Moments(shares.sum(axis=1), first, second)

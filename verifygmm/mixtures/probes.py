@@ -105,7 +105,9 @@ def _proposals(rows: Points, half: Points, rng: np.random.Generator) -> Iterator
     if len(centres := clump_centres(*rows, rng)):
         yield Probe(origin, np.eye(d), centres), False
     for direction in unusual_directions(*half, 2, rng):
-        yield Probe(origin, sharpened(direction, *half)[None], np.full((1, 1), -BEYOND_ALL)), True
+        # Where there is no edge, sharpening follows noise away from a smooth bump.
+        for turned in sharpened(direction, *half), direction:
+            yield Probe(origin, turned[None], np.full((1, 1), -BEYOND_ALL)), True
     if d > 1:
         yield Probe(origin, np.eye(d), origin[None]), False
     if d > 2 and 1 < len(axes := _unusual_subspace(half, rng)) < d:

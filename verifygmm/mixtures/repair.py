@@ -39,7 +39,9 @@ def repair(sample: Sample, start: GaussianMixture, rng: np.random.Generator) -> 
         if not loop.watches:
             mixture, taken, converged = sample.fit(mixture)
         elif found or not converged:
-            tolerance = sample.noise(mixture) / 2
+            # The more of a component is filled in from the model, the more EM crawls.
+            filled = loop.verdict(mixture).filter.missing.mass.max()
+            tolerance = sample.noise(mixture) / 2 / (1 + filled) ** 2
             mixture, taken, converged = converge(loop.step, mixture, tolerance, STEPS_BETWEEN_SEARCHES)
         else:
             break
