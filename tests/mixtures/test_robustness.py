@@ -57,6 +57,22 @@ def test_clean_rows_cost_nothing(name):
     assert model.corrupted_share_ < 1e-3 and model.misfit_ < 0.01 and not model.set_aside_groups_
 
 
+@pytest.mark.parametrize("weighted", [False, True])
+def test_copies_of_every_row_are_neither_corruption_nor_components(weighted):
+    x = np.vstack([clean("separate")[0][:1000], np.random.default_rng(0).normal(50, 0.5, (20, 2))])
+    rows, weights = (x, np.full(len(x), 10)) if weighted else (x.repeat(10, axis=0), None)
+    model = RobustGaussianMixture("auto", random_state=0).fit(rows, sample_weight=weights)
+    assert len(model.weights_) == 3
+    assert model.corrupted_share_ == pytest.approx(20 / 1020, abs=0.002)
+    assert [group.size for group in model.set_aside_groups_] == [200]
+
+
+def test_copies_beyond_the_subsample_count_in_full():
+    x = clean("separate")[0]
+    once, often = fit(x, 3), fit(x.repeat(8, axis=0), 3)
+    assert often.corrupted_share_ < 1e-3 and error(often, once.distribution_) < 0.002
+
+
 @pytest.mark.parametrize("attack", ATTACKS)
 @pytest.mark.parametrize("name", MIXTURES)
 def test_an_attack_adds_less_than_its_share(name, attack):

@@ -7,7 +7,8 @@
 3. `misfit`, which yields the other for data that is not Gaussian.
 4. `passes`, over all rows.
 
-Beneath them, `sample` holds the rows that they iterate on, with `em`, `convergence`, `tails` and `floors`.
+Beneath them, `sample` holds the rows that they iterate on, with `em`, `convergence`, `tails`, `floors` and
+`copies`.
 """
 
 import lazy_loader

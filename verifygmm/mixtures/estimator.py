@@ -133,7 +133,7 @@ class RobustGaussianMixture(MixtureEstimator):
         )
         mixture, self.n_iter_, self.converged_ = outcome
         self.distribution_ = mixture.heaviest_first()
-        self._n_rows = rows.total_weight
+        self._n_rows = sample.population
 
         kept = self._weighting.weights(sample.x)
         self.lower_bound_ = float(np.average(mixture.log_density(sample.x), weights=kept * sample.weights))

@@ -40,7 +40,7 @@ def coherent_groups(aside: Sample, mixture: GaussianMixture, rng: np.random.Gene
             distances = np.linalg.norm(z - np.average(z[core > 0], axis=0, weights=core[core > 0]), axis=1)
             members = left * (distances < radius)
             if members.sum() >= max(fewest, ISOLATION * examined.weights @ (distances < 2 * radius)):
-                size = members.sum() / examined.size * aside.population
+                size = members.sum() / examined.size * aside.population * aside.copies
                 groups.append(Group(round(size), (members / members.sum()) @ x))
             left[(core > 0) | (members > 0)] = 0
     return tuple(sorted(groups, key=lambda group: -group.size))

@@ -1,5 +1,6 @@
 """Carrying a fit from the sample to all rows, in a few passes however slow EM is."""
 
+import math
 from contextlib import suppress
 from functools import partial
 
@@ -26,10 +27,10 @@ def on_all_rows(rows: Rows, sample: Sample, outcome: Outcome, fitted: Filter) ->
     mixture moves, so EM can run on the sample with the difference added.
     """
     mixture, n_steps, converged = outcome
-    if len(sample.x) == rows.n_rows:
+    if math.isclose(sample.size, sample.population):
         _, aside = pass_statistic(fitted, mixture, mixture.means, sample.x, sample.weights)
         return outcome, aside / sample.size
-    noise = sample.noise(mixture) * np.sqrt(sample.size / rows.total_weight)
+    noise = sample.noise(mixture) * np.sqrt(sample.size / sample.population)
     for _ in range(MOST_PASSES):
         report("Refining on all rows")
         exact, aside = rows.reduce(
@@ -56,7 +57,7 @@ def _corrected_em(
     sample: Sample, fitted: Filter, anchor: GaussianMixture, exact: Moments, tolerance: float
 ) -> tuple[GaussianMixture, Outcome]:
     """One exact step from `anchor`, and EM from there on the sample's moments, moved to be exact at it."""
-    scale = np.full(anchor.n_components, sample.population / sample.size)
+    scale = np.full(anchor.n_components, sample.copies * sample.population / sample.size)
 
     def sampled(mixture: GaussianMixture) -> Moments:
         return pass_statistic(fitted, mixture, anchor.means, sample.x, sample.weights)[0]

@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..data import Rows
 from ..distributions import GaussianMixture
 from .convergence import Outcome, converge
+from .copies import merge_copies
 from .em import Assignment, assign, maximise, moments, n_parameters
 from .floors import Floors
 from .tails import reach
@@ -21,6 +22,7 @@ TIE_ROWS = 8192  # enough to show rounding and pile-ups
 class Sample:
     """Rows `x` that count `weights` times each, drawn from data of `population` rows.
 
+    Those are counts of independent rows, each of which stands for `copies` rows of the data.
     `tail_freedom` is the number of degrees of freedom of the Student tails that components are allowed.
     """
 
@@ -29,6 +31,7 @@ class Sample:
     population: float
     contamination: float
     floors: Floors
+    copies: float = 1.0
     tail_freedom: float = 1e6
 
     @classmethod
@@ -36,8 +39,9 @@ class Sample:
         """At most `size` of the rows."""
         x, weights = rows.subsample(size, rng)
         floors = Floors.of(*rows.subsample(TIE_ROWS, rng))
+        x, weights, copies = merge_copies(x, weights, floors.steps)
         # Stored by column, since every kernel works on long runs of one coordinate.
-        return cls(np.asfortranarray(x), weights, rows.total_weight, contamination, floors)
+        return cls(np.asfortranarray(x), weights, rows.total_weight / copies, contamination, floors, copies)
 
     def thinned(self, size: int, rng: np.random.Generator) -> "Sample":
         """At most `size` of these rows."""
