@@ -15,16 +15,18 @@ from scipy.stats import qmc
 from ..arrays import Array, IntArray
 from ..distributions import GaussianMixture
 from ..progress import report
-from .convergence import Outcome, converge
+from .convergence import Outcome, converge, distance
 from .em import assign, maximise, moments
 from .filters import RepairFilter, Screen
-from .histograms import Comparison
+from .histograms import Comparison, jaggedness
 from .probes import SCALING_GHOSTS, Points, Probe, telling_probes
 from .sample import Sample
 
 SEARCHES = 5
 STEPS_BETWEEN_SEARCHES = 24
 SLACK = 1.05  # the mass of the repairs is an estimate, and the right ones may use the whole budget
+SWAMPING = 8  # the leniency at which the repairs far exceed the budget
+EDGE = 4  # standard errors
 NEIGHBOURLY = 1e-3  # the overlap from which two components watch each other's probes
 TAIL_BUDGETS, MOST_TAIL = 3, 0.3  # a corrupted tail holds its own rows too
 
@@ -36,17 +38,15 @@ def repair(sample: Sample, start: GaussianMixture, rng: np.random.Generator) -> 
     for search in range(SEARCHES):
         report(f"Filtering: round {search + 1}")
         found = sample.contamination > 0 and loop.search(mixture)
-        if not loop.watches:
-            mixture, taken, converged = sample.fit(mixture)
-        elif found or not converged:
-            # The more of a component is filled in from the model, the more EM crawls.
-            filled = loop.verdict(mixture).filter.missing.mass.max()
-            tolerance = sample.noise(mixture) / 2 / (1 + filled) ** 2
-            mixture, taken, converged = converge(loop.step, mixture, tolerance, STEPS_BETWEEN_SEARCHES)
-        else:
-            break
+        before = mixture
+        mixture, taken, converged = loop.settle(mixture) if loop.watches else sample.fit(mixture)
         n_steps += taken
-        if converged and not found:
+        if not loop.watches or (converged and not found):
+            break
+        if search and distance(before, mixture) < loop.tolerance(mixture):  # new probes change nothing
+            converged = True
+            break
+        if loop.is_swamped(mixture):
             break
     return Outcome(mixture, n_steps, converged), loop.verdict(mixture).filter
 
@@ -84,6 +84,14 @@ class _Loop:
         unit = np.quantile(sample.weights, 0.75, weights=sample.weights, method="inverted_cdf")
         self.counts = sample.weights / unit
 
+    def settle(self, mixture: GaussianMixture) -> Outcome:
+        """EM on the repaired rows, with the probes that there are."""
+        return converge(self.step, mixture, self.tolerance(mixture) / 2, STEPS_BETWEEN_SEARCHES)
+
+    def tolerance(self, mixture: GaussianMixture) -> float:
+        """The sampling error, or less where much of a component is filled in, since EM then crawls."""
+        return self.sample.noise(mixture) / (1 + self.verdict(mixture).filter.missing.mass.max()) ** 2
+
     def step(self, mixture: GaussianMixture) -> GaussianMixture:
         """One step of EM on the repaired rows."""
         sample, verdict = self.sample, self.verdict(mixture)
@@ -112,9 +120,9 @@ class _Loop:
                 comparison = Comparison(observed, np.bincount(ghost_bins, ghost_trust[j], probe.n_bins))
                 trust = comparison.trust(surplus_leniency, deficit_leniency, tail_bins)
                 clean = comparison.genuine(trust)
-                trusted[j] *= trust[bins]
-                genuine[j] *= clean[bins]
-                ghost_trust[j] *= trust[ghost_bins]
+                trusted[j] *= trust.take(bins)
+                genuine[j] *= clean.take(bins)
+                ghost_trust[j] *= trust.take(ghost_bins)
                 comparisons.append(comparison)
                 tables.append((trust, clean))
             screens.append(Screen(probe, watchers, *np.stack(tables, axis=1)))
@@ -126,6 +134,10 @@ class _Loop:
         restored = (1 + missing.mass) @ (trusted @ sample.weights) / sample.size
         spent = np.array([1 - kept, restored - kept])
         return _Verdict(RepairFilter(reach, tuple(screens), missing), telling, trusted, ghost_trust, spent)
+
+    def is_swamped(self, mixture: GaussianMixture) -> bool:
+        """Whether the budget is overspent and yet no probe has cleared, as on rows that are not Gaussian."""
+        return self.leniency.max() > SWAMPING and len(self.verdict(mixture).telling) == len(self.watches) > 3
 
     def search(self, mixture: GaussianMixture) -> bool:
         """Retire the probes that show nothing any more, and look for new ones. True if there are any."""
@@ -142,8 +154,15 @@ class _Loop:
                 watchers = np.flatnonzero(overlaps[j] > NEIGHBOURLY * overlaps[j, j])
                 theirs = np.hstack([ghosts[i][:, :SCALING_GHOSTS] for i in watchers])
                 found.append(self._watch(probe.covering(theirs), watchers))
+        # Other probes see an edge blurred and would mend it wrongly, so at first it is followed alone.
+        if not verdict.telling and max(edges := list(map(self._edge, found)), default=0) > EDGE:
+            found = [found[np.argmax(edges)]]
         self.watches = found + verdict.telling
         return bool(found)
+
+    def _edge(self, watch: _Watch) -> float:
+        is_direction = len(watch.probe.matrix) == 1
+        return jaggedness(np.bincount(watch.bins, self.counts, watch.probe.n_bins)) if is_direction else 0.0
 
     def _watch(self, probe: Probe, watchers: IntArray) -> _Watch:
         sample = self.sample
