@@ -15,7 +15,8 @@ Positivity = Literal["sum of squares", "square", "power"]
 
 LEAST_SHARE = 0.1  # of its rough weight, that a component keeps
 HIGHEST_EXTENSION = 12  # of the degree, beyond that of the moments: more only troubles the solver
-LARGEST_GRAM = 21  # rows of a Gram matrix in one semidefinite program, as for degree 4 in 5 dimensions
+LARGEST_GRAM = 15  # rows of a Gram matrix in one semidefinite program, as for degree 8 in 2 dimensions
+MOST_TERMS = 3003  # in a completed square, as for that of a quartic in 6 dimensions
 
 
 def fit_multipliers(
@@ -39,7 +40,7 @@ def fit_multipliers(
     rough : GaussianMixture
     moments : array of shape (n_features(d, m),)
     degree : int, optional
-        Of the fitted polynomials. By default 2m, within what a sum of squares affords.
+        Of the fitted polynomials. By default 2m in up to 2 columns, 4 in up to 6, and then 2.
     noise : float
         The error of each moment, in standard deviations. It sets the ridge.
     positivity : {"sum of squares", "square", "power"}, optional
@@ -96,12 +97,14 @@ def _chosen(
 ) -> tuple[int, Positivity]:
     """The degree and the way to positivity, with the defaults filled in."""
     highest = max(matched, min(2 * matched, HIGHEST_EXTENSION))
-    affordable = [t for t in range(2, highest + 1, 2) if n_features(n_columns, t // 2) <= LARGEST_GRAM]
+    # A sum of squares below degree 8 narrows or widens its Gaussian less than a completed square can.
+    solvable = n_features(n_columns, 4) <= LARGEST_GRAM
+    sums = [t for t in range(4, highest + 1, 2) if solvable and n_features(n_columns, t // 2) <= LARGEST_GRAM]
     if degree is None:
-        degree = 2 if literal else max(affordable, default=2)
+        quartic = matched >= 4 and n_features(n_columns, 8) <= MOST_TERMS
+        degree = 2 if literal else max(sums, default=4 if quartic else 2)
     if positivity is None:
-        # A non-negative quadratic cannot narrow its Gaussian.
-        positivity = "power" if literal else "sum of squares" if degree in affordable[1:] else "square"
+        positivity = "power" if literal else "sum of squares" if degree in sums else "square"
     if positivity not in get_args(Positivity):
         raise ValueError(f"positivity must be one of {get_args(Positivity)}, not {positivity!r}.")
     if degree < 0 or (positivity == "sum of squares" and degree % 2):
