@@ -79,6 +79,7 @@ def test_a_weight_column_counts_rows(run):
     pd.DataFrame({"value": values, "count": counts}).to_csv("in.csv", index=False)
     summary = json.loads(run("fit in.csv --weight count --json"))
     assert (summary["columns"], summary["total_weight"]) == (["value"], 3000)
+    assert "give --weight count" in run("fit in.csv") and "give" not in run("fit in.csv --weight count")
     assert summary["components"][0]["covariance"][0][0] == pytest.approx(4, rel=0.1)
 
 

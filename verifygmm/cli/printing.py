@@ -7,6 +7,7 @@ import numpy as np
 
 SLIGHT_MISMATCH, POOR_FIT = 0.01, 0.05  # shares of the rows, beyond what chance explains
 SIDE_BY_SIDE = 4  # components in one block of the printed table
+COUNT_NAMES = ("count", "counts", "freq", "frequency")
 
 
 def as_text(summary: dict[str, Any]) -> str:
@@ -17,6 +18,9 @@ def as_text(summary: dict[str, Any]) -> str:
     lines = [f"{summary['kind']} fitted to {size}.", *summary["notes"]]
     if left_out := [f"{name} ({why})" for name, why in summary["left_out_columns"].items()]:
         lines.append(f"Columns left out: {', '.join(left_out)}.")
+    for name in summary["columns"]:
+        if name.lower() in COUNT_NAMES and summary["total_weight"] == summary["rows"]:
+            lines.append(f"If {name} says how often each row occurs, give --weight {name}.")
     if summary["incomplete_rows"]:
         lines.append(
             f"Left out {_counted(summary['incomplete_rows'], 'row')} with missing or infinite cells."
@@ -55,6 +59,8 @@ def _findings(summary: dict[str, Any]) -> list[str]:
             f"Set aside as corruption: {summary['corrupted_share']:.1%} of rows, "
             f"where up to {100 * summary['contamination']:g}% is allowed (--contamination)."
         )
+        if round(summary["corrupted_share"], 3) > round(summary["contamination"], 3):
+            lines.append("  That is slightly more, since no component could have produced those rows.")
     for group in summary["set_aside_groups"]:
         centre = ", ".join(f"{n} {v:.4g}" for n, v in zip(summary["columns"], group["centre"], strict=True))
         lines.append(f"A group of about {group['size']:,.0f} rows was set aside, at {centre}.")
