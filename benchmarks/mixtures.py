@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+from scipy import stats
 from sklearn.mixture import GaussianMixture as Peer
 
 from verifygmm import RobustGaussianMixture, candidate_mixtures
@@ -56,6 +57,17 @@ def _attacked_cases() -> Iterator[Timing]:
     yield Timing(FIT, "the six above", totals[0], "scikit-learn, n_init=10", totals[1], "sum")
 
 
+def _not_gaussian() -> Iterator[Timing]:
+    rng = np.random.default_rng(0)
+    for name, law in {"lognormal": stats.lognorm(0.5), "Student, 5 degrees": stats.t(5)}.items():
+        for d in (2, 12):
+            apart = 5 * law.std() * np.eye(d)[0] * (rng.random((60_000, 1)) < 0.4)
+            x = law.rvs((60_000, d), random_state=rng) + apart
+            peer = seconds(partial(Peer(2, n_init=10, random_state=0).fit, x))
+            size = f"60,000 × {d}, k=2, {name}"
+            yield Timing(FIT, size, seconds(partial(_fit, x, 2)), "scikit-learn, n_init=10", peer)
+
+
 def _million_rows() -> Iterator[Timing]:
     size = "1e6 × 10, k=5"
     for attack in ("mirrored tail", "far", "clean"):
@@ -95,6 +107,7 @@ def timings(large: bool) -> Iterator[Timing]:
         yield from _million_rows()
         yield from _growth()
         yield from _attacked_cases()
+        yield from _not_gaussian()
 
 
 if __name__ == "__main__":
