@@ -33,7 +33,8 @@ class Probe:
     def distances(self, columns: Array) -> Array:
         """The distance of each column of an array of shape (d, n)."""
         with np.errstate(over="ignore", invalid="ignore"):
-            y = self.matrix @ (columns - self.origin[:, None])
+            y = self.matrix @ columns
+            y -= (self.matrix @ self.origin)[:, None]
             nearest = ((self.centres**2).sum(axis=1)[:, None] - 2 * self.centres @ y).min(axis=0)
             return np.sqrt(np.fmax(np.einsum("dn,dn->n", y, y) + nearest, 0))
 

@@ -64,10 +64,14 @@ class _Verdict(NamedTuple):
     """What the probes make of one mixture."""
 
     filter: RepairFilter
-    telling: list[_Watch]  # those that still show something
+    compared: list[tuple[_Watch, list[Comparison]]]
     trusted: Array  # the part of each row to which each component is fitted
     ghost_trust: Array  # the trust in each ghost, for each component
     spent: Array  # the shares of the rows that are removed, and that are filled in
+
+    def telling(self) -> list[_Watch]:
+        """The probes that still show something."""
+        return [watch for watch, each in self.compared if any(map(Comparison.is_significant, each))]
 
 
 class _Loop:
@@ -110,7 +114,7 @@ class _Loop:
         genuine, ghost_trust = trusted.copy(), np.ones((mixture.n_components, self.normals.shape[1]))
         ghosts = cache(partial(self._ghosts, mixture))
         surplus_leniency, deficit_leniency = self.leniency
-        screens, telling = [], []
+        screens, compared = [], []
         for watch in self.watches:
             probe, watchers, bins, tail_bins = watch
             comparisons, tables = [], []
@@ -126,18 +130,19 @@ class _Loop:
                 comparisons.append(comparison)
                 tables.append((trust, clean))
             screens.append(Screen(probe, watchers, *np.stack(tables, axis=1)))
-            if any(comparison.is_significant() for comparison in comparisons):
-                telling.append(watch)
+            compared.append((watch, comparisons))
         doubt = (1 - ghost_trust) / (ghost_trust.sum(axis=1, keepdims=True) + 1)
         missing = moments(self.normals.T, doubt, np.zeros_like(mixture.means))
         kept = (genuine @ sample.weights).sum() / sample.size
         restored = (1 + missing.mass) @ (trusted @ sample.weights) / sample.size
         spent = np.array([1 - kept, restored - kept])
-        return _Verdict(RepairFilter(reach, tuple(screens), missing), telling, trusted, ghost_trust, spent)
+        return _Verdict(RepairFilter(reach, tuple(screens), missing), compared, trusted, ghost_trust, spent)
 
     def is_swamped(self, mixture: GaussianMixture) -> bool:
         """Whether the budget is overspent and yet no probe has cleared, as on rows that are not Gaussian."""
-        return self.leniency.max() > SWAMPING and len(self.verdict(mixture).telling) == len(self.watches) > 3
+        return (
+            self.leniency.max() > SWAMPING and len(self.verdict(mixture).telling()) == len(self.watches) > 3
+        )
 
     def search(self, mixture: GaussianMixture) -> bool:
         """Retire the probes that show nothing any more, and look for new ones. True if there are any."""
@@ -155,9 +160,12 @@ class _Loop:
                 theirs = np.hstack([ghosts[i][:, :SCALING_GHOSTS] for i in watchers])
                 found.append(self._watch(probe.covering(theirs), watchers))
         # Other probes see an edge blurred and would mend it wrongly, so at first it is followed alone.
-        if not verdict.telling and max(edges := list(map(self._edge, found)), default=0) > EDGE:
+        if (
+            not (telling := verdict.telling())
+            and max(edges := list(map(self._edge, found)), default=0) > EDGE
+        ):
             found = [found[np.argmax(edges)]]
-        self.watches = found + verdict.telling
+        self.watches = found + telling
         return bool(found)
 
     def _edge(self, watch: _Watch) -> float:
