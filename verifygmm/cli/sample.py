@@ -6,7 +6,7 @@ import typer
 
 from . import options
 
-CELLS_AT_ONCE = 2**20
+CELLS_AT_ONCE = 2**18
 
 
 def sample(

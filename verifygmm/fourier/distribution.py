@@ -14,6 +14,7 @@ from .cleaning import Cleaning, within
 from .learner import learn_patches
 from .patches import Patch
 
+DRAWS_AT_ONCE = 2**17
 MARGINAL_DRAWS = 2**18
 MOST_GRID_POINTS = 10**8
 
@@ -67,8 +68,9 @@ class FourierDistribution:
         draws = np.empty((n, self.n_columns))
         for label, patch in enumerate(self.patches):
             members = np.flatnonzero(labels == label)
-            draws[members] = patch.sample(len(members), rng)
-        return np.clip(draws, *self.bounds.T)  # against rounding error only
+            for block in np.array_split(members, 1 + len(members) // DRAWS_AT_ONCE):
+                draws[block] = patch.sample(len(block), rng)
+        return np.clip(draws, *self.bounds.T, out=draws)  # against rounding error only
 
     def marginal(self, columns: Sequence[int]) -> "FourierDistribution":
         """The distribution of some columns, in the order given.
