@@ -64,10 +64,8 @@ def _commands(folder: Path, n: int) -> Iterator[Timing]:
         yield Timing(f"verifygmm {name}", f"{n:,} × 10", command_seconds(*arguments))
 
 
-def gigabyte_fit(folder: Path, n: int = ROWS_IN_A_GIGABYTE) -> Timing:
-    """The whole command, start-up included, beside pandas only reading the file."""
-    path = folder / "large.csv"
-    write_rows(path, n, Dialect())
+def _fit_command(path: Path) -> tuple[float, str]:
+    """The wall time of the whole command, start-up included, and a note of what else it took."""
     start = time.perf_counter()
     with subprocess.Popen(
         [sys.executable, "-m", "verifygmm.cli", "fit", path], stdout=subprocess.DEVNULL
@@ -76,11 +74,17 @@ def gigabyte_fit(folder: Path, n: int = ROWS_IN_A_GIGABYTE) -> Timing:
     elapsed = time.perf_counter() - start
     if status:
         raise RuntimeError("verifygmm fit failed")
-    note = f"peak {usage.ru_maxrss / 1e6:.2f} GB, {usage.ru_utime + usage.ru_stime:.1f} s of CPU"
+    return elapsed, f"peak {usage.ru_maxrss / 1e6:.2f} GB, {usage.ru_utime + usage.ru_stime:.1f} s of CPU"
+
+
+def gigabyte_fit(folder: Path, n: int = ROWS_IN_A_GIGABYTE) -> Timing:
+    """The command beside pandas only reading the file, each at its best of three."""
+    path = folder / "large.csv"
+    write_rows(path, n, Dialect())
+    elapsed, note = min(_fit_command(path) for _ in range(3))
+    theirs = seconds(lambda: pd.read_csv(path), repeats=3, budget=60)
     size = f"{path.stat().st_size / 1e9:.2f} GB CSV"
-    return Timing(
-        "verifygmm fit", size, elapsed, "pandas.read_csv alone", seconds(lambda: pd.read_csv(path)), note
-    )
+    return Timing("verifygmm fit", size, elapsed, "pandas.read_csv alone", theirs, note)
 
 
 def timings(large: bool) -> Iterator[Timing]:
