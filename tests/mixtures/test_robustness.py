@@ -67,6 +67,14 @@ def test_copies_of_every_row_are_neither_corruption_nor_components(weighted):
     assert [group.size for group in model.set_aside_groups_] == [200]
 
 
+def test_one_row_with_most_of_the_weight_leaves_the_other_clusters_their_shape():
+    rng = np.random.default_rng(0)
+    x = np.vstack([np.zeros((1200, 2)), rng.normal(9, 1, (400, 2)), rng.normal(17, 1, (400, 2))])
+    model = fit(x, 3)
+    assert np.sort(model.means_[1:, 0]) == pytest.approx([9, 17], abs=0.3)
+    assert model.covariances_[1:, 0, 0] == pytest.approx([1, 1], abs=0.3)
+
+
 def test_copies_beyond_the_subsample_count_in_full():
     x = clean("separate")[0]
     once, often = fit(x, 3), fit(x.repeat(8, axis=0), 3)

@@ -29,5 +29,7 @@ def merge_copies(x: Array, weights: Array, steps: Array) -> tuple[Array, Array, 
     if not continuous.any() and np.log(levels).sum() < np.log(SPARSE * len(firsts)):
         return x, weights, 1.0
     merged = np.bincount(members, weights)
-    typical = float(np.quantile(merged, 0.5, weights=merged, method="inverted_cdf"))
+    # One row may hold most of the weight, as a pile-up does, and is not typical for that.
+    halfway = np.quantile(merged, 0.5, weights=merged, method="inverted_cdf")
+    typical = float(min(halfway, np.quantile(merged, 0.9, method="lower")))
     return x[firsts], merged / typical, typical

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -81,6 +82,10 @@ def _least_gap(column: Array, weights: Array) -> float:
 def _width(pile: PileUp, column: Array, weights: Array) -> float:
     """The spread at which a pile-up would be about as dense as the rows around it."""
     others = column != pile.value
-    as_many = min(pile.share / (1 - pile.share), 0.8)
-    distances = np.abs(column[others] - pile.value)
-    return float(np.quantile(distances, as_many, weights=weights[others], method="inverted_cdf"))
+    quantile = partial(np.quantile, weights=weights[others], method="inverted_cdf")
+    odds = pile.share / (1 - pile.share)
+    nearest, as_many = quantile(np.abs(column[others] - pile.value), [0.2, min(odds, 0.8)])
+    # A heavy pile-up would then cover every cluster, so it need only be as low as their highest peak.
+    deciles = quantile(column[others], np.linspace(0, 1, 11))
+    peak_spread = 2 * (deciles[2:] - deciles[:-2]).min()  # a Gaussian's middle fifth is half a spread wide
+    return float(min(as_many, max(nearest, odds * peak_spread)))
