@@ -35,20 +35,22 @@ def repair(sample: Sample, start: GaussianMixture, rng: np.random.Generator) -> 
     """Refine a rough mixture, removing and filling in at most a share `contamination` of the rows each."""
     loop = _Loop(sample, start.n_components, rng)
     mixture, n_steps, converged = start, 0, False
+    verdict = loop.verdict(mixture)
     for search in range(SEARCHES):
         report(f"Filtering: round {search + 1}")
-        found = sample.contamination > 0 and loop.search(mixture)
+        found = sample.contamination > 0 and loop.search(mixture, verdict)
         before = mixture
         mixture, taken, converged = loop.settle(mixture) if loop.watches else sample.fit(mixture)
         n_steps += taken
+        verdict = loop.verdict(mixture)
         if not loop.watches or (converged and not found):
             break
-        if search and distance(before, mixture) < loop.tolerance(mixture):  # new probes change nothing
-            converged = True
+        if search and distance(before, mixture) < loop.tolerance(mixture, verdict):
+            converged = True  # new probes change nothing
             break
-        if loop.is_swamped(mixture):
+        if loop.is_swamped(verdict):
             break
-    return Outcome(mixture, n_steps, converged), loop.verdict(mixture).filter
+    return Outcome(mixture, n_steps, converged), verdict.filter
 
 
 class _Watch(NamedTuple):
@@ -90,11 +92,12 @@ class _Loop:
 
     def settle(self, mixture: GaussianMixture) -> Outcome:
         """EM on the repaired rows, with the probes that there are."""
-        return converge(self.step, mixture, self.tolerance(mixture) / 2, STEPS_BETWEEN_SEARCHES)
+        tolerance = self.tolerance(mixture, self.verdict(mixture))
+        return converge(self.step, mixture, tolerance / 2, STEPS_BETWEEN_SEARCHES)
 
-    def tolerance(self, mixture: GaussianMixture) -> float:
+    def tolerance(self, mixture: GaussianMixture, verdict: _Verdict) -> float:
         """The sampling error, or less where much of a component is filled in, since EM then crawls."""
-        return self.sample.noise(mixture) / (1 + self.verdict(mixture).filter.missing.mass.max()) ** 2
+        return self.sample.noise(mixture) / (1 + verdict.filter.missing.mass.max()) ** 2
 
     def step(self, mixture: GaussianMixture) -> GaussianMixture:
         """One step of EM on the repaired rows."""
@@ -138,15 +141,13 @@ class _Loop:
         spent = np.array([1 - kept, restored - kept])
         return _Verdict(RepairFilter(reach, tuple(screens), missing), compared, trusted, ghost_trust, spent)
 
-    def is_swamped(self, mixture: GaussianMixture) -> bool:
+    def is_swamped(self, verdict: _Verdict) -> bool:
         """Whether the budget is overspent and yet no probe has cleared, as on rows that are not Gaussian."""
-        return (
-            self.leniency.max() > SWAMPING and len(self.verdict(mixture).telling()) == len(self.watches) > 3
-        )
+        return self.leniency.max() > SWAMPING and len(verdict.telling()) == len(self.watches) > 3
 
-    def search(self, mixture: GaussianMixture) -> bool:
+    def search(self, mixture: GaussianMixture, verdict: _Verdict) -> bool:
         """Retire the probes that show nothing any more, and look for new ones. True if there are any."""
-        verdict, columns = self.verdict(mixture), self.sample.x.T
+        columns = self.sample.x.T
         overlaps = verdict.trusted @ verdict.trusted.T
         ghosts = [self._ghosts(mixture, j) for j in range(mixture.n_components)]
         found: list[_Watch] = []
